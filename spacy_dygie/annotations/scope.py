@@ -1,0 +1,101 @@
+"""What a Doc's annotation covers: which layers, which labels, and where.
+
+Each statement is a span over the whole Doc, so it still covers just its own part
+after `Doc.from_docs`. Its label is the layer; its kb_id is one label, or none.
+"""
+
+from collections.abc import Iterable
+
+from spacy.tokens import Doc, Span
+
+from . import storage
+from .offsets import Offsets, Place
+from .storage import ENTITIES, EVENTS, RELATIONS, ROLES
+
+_SCOPE = "scope"
+
+Region = tuple[Place, frozenset[str] | None]
+"""A stretch of text and the labels annotated in it; None stands for all."""
+
+
+def declare_labels(
+    doc: Doc,
+    *,
+    entities: Iterable[str] | None = None,
+    relations: Iterable[str] | None = None,
+    events: Iterable[str] | None = None,
+    roles: Iterable[str] | None = None,
+) -> None:
+    """Say that only these labels were looked for: others are unknown, not absent."""
+    given = {ENTITIES: entities, RELATIONS: relations, EVENTS: events, ROLES: roles}
+    for layer, labels in given.items():
+        if labels is None:
+            continue
+        if isinstance(labels, str) or not (labels := sorted(labels)):
+            raise ValueError(
+                f"`{layer}` must be a list of one or more labels. To say that none "
+                "is annotated, leave the layer unset."
+            )
+        _restate(doc, layer, labels)
+
+
+def mark_annotated(doc: Doc, layer: str) -> None:
+    """Record that a layer was just set, or unset, for the whole Doc."""
+    if storage.get_group(doc, layer) is None:
+        _restate(doc, layer, [])
+    else:
+        _restate(doc, layer, [""], keep_declared=True)
+
+
+def _restate(
+    doc: Doc, layer: str, labels: list[str], *, keep_declared: bool = False
+) -> None:
+    spans = [
+        storage.refreshed(span)
+        for span in storage.get_group(doc, _SCOPE) or ()
+        if span.label_ != layer or (keep_declared and span.kb_id)
+    ]
+    if len(doc):
+        spans += [Span(doc, 0, len(doc), layer, kb_id=label) for label in labels]
+    storage.set_group(doc, _SCOPE, spans)
+
+
+class Scope:
+    """Where one layer of a Doc is annotated; a later region overrides an earlier."""
+
+    def __init__(self, doc: Doc, layer: str, offsets: Offsets) -> None:
+        whole: list[Region] = []
+        declared: dict[Place, set[str]] = {}
+        for span in storage.get_group(doc, _SCOPE) or ():
+            if span.label_ == layer:
+                place = offsets(storage.refreshed(span))
+                if span.kb_id:
+                    declared.setdefault(place, set()).add(span.kb_id_)
+                else:
+                    whole.append((place, None))
+        self.regions: list[Region] = []
+        if storage.get_group(doc, EVENTS if layer == ROLES else layer) is not None:
+            self.regions += whole or [((0, offsets.edges[-1]), None)]
+            self.regions += [(at, frozenset(labels)) for at, labels in declared.items()]
+
+    def covers(self, place: Place, label: str | None = None) -> bool:
+        for (start, end), labels in reversed(self.regions):
+            if start <= place[0] < end:
+                return labels is None or label is None or label in labels
+        return False
+
+
+def copy_scope(part: Span, target: Doc) -> None:
+    """Give `target`, a Doc of the tokens of `part`, the scope that they had."""
+    spans = []
+    for stored in storage.get_group(part.doc, _SCOPE) or ():
+        span = storage.refreshed(stored)
+        start, end = (
+            min(max(edge - part.start, 0), len(part)) for edge in (span.start, span.end)
+        )
+        spans.append((span.label_, start, end, span.kb_id_))
+    reached = {layer for layer, start, end, kb_id in spans if start < end and not kb_id}
+    for layer in {layer for layer, _, _, kb_id in spans if not kb_id} - reached:
+        storage.set_group(target, layer, None)
+    kept = [Span(target, a, b, layer, kb_id=k) for layer, a, b, k in spans if a < b]
+    storage.set_group(target, _SCOPE, kept)

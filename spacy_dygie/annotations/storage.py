@@ -1,0 +1,154 @@
+"""How annotations lie in a Doc's span groups (see docs/formats.md).
+
+Span groups are the only store that every spaCy round trip keeps. `Doc.from_docs`
+drops a group's attrs, so everything is held by the spans and by their order.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+from spacy.tokens import Doc, Span, SpanGroup
+
+FORMAT_VERSION = 1
+
+ENTITIES = "entities"
+RELATIONS = "relations"
+CLUSTERS = "clusters"
+EVENTS = "events"
+ROLES = "roles"
+
+_PREFIX = "dygie."
+_STAMP = _PREFIX + "format."
+_SCORE = "p="
+_CONTINUES = "+"
+
+T = TypeVar("T")
+
+
+class Row(NamedTuple):
+    """One stored span, by characters: these outlive a change of tokens."""
+
+    start: int
+    end: int
+    label: str
+    score: float
+
+
+Record = list[Row]
+"""One item: a trigger and its arguments, a head and its tail, or a cluster."""
+
+Part = tuple[Span, str, float]
+"""A span with the label and the score to store it under."""
+
+
+def group_key(layer: str) -> str:
+    return layer if layer == ENTITIES else _PREFIX + layer
+
+
+def get_group(doc: Doc, layer: str) -> SpanGroup | None:
+    for key in doc.spans:
+        if key.startswith(_STAMP) and key != f"{_STAMP}{FORMAT_VERSION}":
+            raise ValueError(
+                f"This Doc's annotations have format {key.removeprefix(_STAMP)}, but "
+                f"this release reads format {FORMAT_VERSION}. Upgrade spacy-dygie."
+            )
+    return doc.spans.get(group_key(layer))
+
+
+def set_group(doc: Doc, layer: str, spans: Iterable[Span] | None) -> None:
+    get_group(doc, layer)  # refuses a Doc of another format
+    if spans is None:
+        doc.spans.pop(group_key(layer), None)
+    else:
+        doc.spans[group_key(layer)] = list(spans)
+        doc.spans[f"{_STAMP}{FORMAT_VERSION}"] = []
+
+
+def stored_span(
+    doc: Doc, part: Part, *, kb_id: str | int = 0, span_id: str | int = 0
+) -> Span:
+    span, label, score = part
+    if not isinstance(span, Span):
+        raise TypeError(f"Expected a Span, such as doc[2:3], but got {span!r}.")
+    if span.doc is not doc:
+        raise ValueError(f"The span {span.text!r} belongs to another Doc.")
+    if span.start_char >= span.end_char:
+        raise ValueError(f"The span at character {span.start_char} is empty.")
+    if score != 1:
+        # A string, not a raw number: spaCy looks ids up in the string store.
+        span_id = f"{_SCORE}{float(score)!r}"
+    return span_at(
+        doc, span.start_char, span.end_char, label, kb_id=kb_id, span_id=span_id
+    )
+
+
+def stored_score(span: Span) -> float:
+    name = span.id_ if span.id in span.doc.vocab.strings else ""
+    return float(name.removeprefix(_SCORE)) if name.startswith(_SCORE) else 1.0
+
+
+def span_at(doc: Doc, start: int, end: int, label: str = "", **fields: Any) -> Span:
+    """The tokens that now cover the characters from `start` to `end`."""
+    return doc.char_span(start, end, label, alignment_mode="expand", **fields)
+
+
+def write_records(doc: Doc, layer: str, records: Iterable[Sequence[Part]]) -> None:
+    """Store the records in the text order of their first spans."""
+    stored = [
+        [stored_span(doc, p, kb_id=_CONTINUES if i else 0) for i, p in enumerate(parts)]
+        for parts in records
+    ]
+    stored.sort(key=lambda spans: (spans[0].start_char, spans[0].end_char))
+    set_group(doc, layer, (span for spans in stored for span in spans))
+
+
+def read_records(doc: Doc, layer: str) -> list[Record]:
+    records: list[Record] = []
+    for span in get_group(doc, layer) or ():
+        if not span.kb_id:
+            records.append([])
+        row = Row(span.start_char, span.end_char, span.label_, stored_score(span))
+        records[-1].append(row)
+    return records
+
+
+_indexes: WeakKeyDictionary[Doc, dict[Any, tuple[Any, ...]]] = WeakKeyDictionary()
+
+
+def indexed(doc: Doc, layer: str, build: Callable[[Doc, str], T]) -> T:
+    """`build(doc, layer)`, kept until the layer or the tokens change.
+
+    Without this, a loop over a book's sentences would read every layer once a
+    sentence. The result must hold no Span, which would keep its Doc alive.
+    """
+    group = get_group(doc, layer)
+    sizes = (len(doc), len(group or ()))
+    known = _indexes.setdefault(doc, {})
+    entry = known.get((layer, build))
+    if entry is None or entry[0] is not group or entry[1] != sizes:
+        entry = known[layer, build] = (group, sizes, build(doc, layer))
+    return entry[2]
+
+
+def realign(doc: Doc) -> Doc:
+    """Repair the span groups after tokens were merged or split.
+
+    A span that now begins or ends inside a token grows to the whole token.
+    """
+    for key, group in list(doc.spans.items()):
+        if key == ENTITIES or key.startswith(_PREFIX):
+            spans = [refreshed(span) for span in group]
+            doc.spans[key] = SpanGroup(doc, name=key, attrs=group.attrs, spans=spans)
+    return doc
+
+
+def refreshed(span: Span) -> Span:
+    return span_at(
+        span.doc,
+        span.start_char,
+        span.end_char,
+        span.label_,
+        kb_id=span.kb_id,
+        span_id=span.id,
+    )

@@ -1,0 +1,1 @@
+"""From a string to the words and sentences that the model reads."""
