@@ -1,0 +1,1 @@
+"""The thinc layers, and in `modules` the torch modules inside them."""

@@ -1,0 +1,71 @@
+"""The transformer encoder, as a thinc layer from Docs to token vectors."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import torch
+from spacy import registry
+from spacy.tokens import Doc
+from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from ..text.words import Words
+from .modules.word_encoder import WordEncoder
+from .shim import TorchShim, shim_of, to_torch
+
+_ATTENTION_DROPOUT = ("attention_probs_dropout_prob", "attention_dropout")
+
+
+@registry.architectures("spacy-dygie.Encoder.v1")
+def build_encoder(
+    name: str, window: int = 192, mixed_precision: bool = True
+) -> Model[list[Doc], list[Floats2d]]:
+    """
+    name: a model on the Hugging Face hub, or a folder. Only initializing reads it.
+    window: the most wordpieces that the transformer sees at once.
+    mixed_precision: train in bfloat16 where the hardware has it.
+    """
+    build = partial(WordEncoder, window=window, mixed_precision=mixed_precision)
+    return Model(
+        "dygie-encoder",
+        _forward,
+        init=partial(_initialize, name),
+        dims={"nO": None},
+        shims=[TorchShim(build, pretrained=True)],
+    )
+
+
+def _initialize(name: str, model: Model, X: Any = None, Y: Any = None) -> None:
+    shim = shim_of(model)
+    if shim.is_built:
+        return
+    loaded = huggingface_from_pretrained(name, {}, {})
+    config = loaded.transformer.config
+    # It costs a CPU more time than the rest of attention, for no gain in accuracy.
+    config.update({key: 0.0 for key in _ATTENTION_DROPOUT if hasattr(config, key)})
+    shim.make(
+        config=config.to_json_string(),
+        tokenizer=loaded.tokenizer.backend_tokenizer.to_str(),
+    )
+    shim.module.transformer.load_state_dict(loaded.transformer.state_dict())
+    model.set_dim("nO", shim.module.width)
+
+
+def _forward(
+    model: Model, docs: list[Doc], is_train: bool
+) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
+    words = Words(docs)
+    vectors = shim_of(model).run(words, is_train=is_train)
+    rows = to_torch(words.tokens)
+    lengths = [len(doc) for doc in docs]
+    tokens = vectors.new_zeros(sum(lengths), vectors.shape[1])
+    tokens[rows] = vectors.detach()
+
+    def backprop(gradients: list[Floats2d]) -> list[Doc]:
+        if vectors.requires_grad:
+            vectors.backward(torch.cat([xp2torch(g) for g in gradients])[rows])
+        return []
+
+    return [torch2xp(part) for part in tokens.split(lengths)], backprop  # type: ignore[misc]

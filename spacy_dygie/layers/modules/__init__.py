@@ -1,0 +1,1 @@
+"""Plain torch modules. Shapes name their axes: words, spans, pairs, width."""

@@ -1,0 +1,100 @@
+"""The thinc layer that encodes a batch of Docs and builds its span graph."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import torch
+from spacy import registry
+from spacy.tokens import Doc
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+from torch import Tensor
+
+from ..text.words import Words
+from .graph import Beam, SpanLimits, WordSpan
+from .modules.pruning import Pruner
+from .modules.span_embedding import SpanEmbedding
+from .shim import TorchShim, shim_of, to_torch
+
+
+class GraphInput(NamedTuple):
+    docs: list[Doc]
+    words: Words
+    limits: SpanLimits
+    gold: dict[Beam, list[WordSpan]] | None = None  # joins the beams in training
+
+
+@registry.architectures("spacy-dygie.SpanGraph.v1")
+def build_span_graph(
+    encoder: Model[list[Doc], list[Floats2d]],
+    width: int = 256,
+    threshold: float = 0.02,
+    spans_per_word: float = 0.8,
+    negatives_per_word: float = 0.15,
+) -> Model:
+    """Its backprop callback takes the summed loss of everything that read the graph.
+
+    encoder: any layer that gives one vector a token.
+    width: of a span's vector. For the other settings, see `Pruner`.
+    """
+    pruner = Pruner(threshold, spans_per_word, negatives_per_word)
+    return Model(
+        "dygie-span-graph",
+        _forward,
+        init=_initialize,
+        layers=[encoder],
+        dims={"nO": width},
+        attrs={"dropout_rate": 0.0},
+        shims=[TorchShim(partial(SpanEmbedding, width=width, pruner=pruner))],
+    )
+
+
+def _initialize(model: Model, X: Any = None, Y: Any = None) -> None:
+    """X: some Docs."""
+    encoder = model.layers[0]
+    encoder.initialize(X=X)
+    shim_of(model).make(input_width=int(encoder.predict(X[:1])[0].shape[1]))
+
+
+def _forward(
+    model: Model, batch: GraphInput, is_train: bool
+) -> tuple[Any, Callable[[Tensor], None]]:
+    encoder = model.layers[0]
+    if not is_train:
+        _require_upstream(encoder, batch.docs)
+    arrays, backprop_encoder = encoder(batch.docs, is_train)
+    tokens = torch.cat([xp2torch(a) for a in arrays if len(a)]).requires_grad_(is_train)
+    outputs = shim_of(model).run(
+        tokens[to_torch(batch.words.tokens)],
+        batch.words,
+        batch.limits,
+        batch.gold,
+        is_train=is_train,
+        dropout=model.attrs["dropout_rate"],
+    )
+
+    def backprop(loss: Tensor) -> None:
+        if loss.requires_grad:
+            loss.backward()
+        if tokens.grad is not None:
+            parts = tokens.grad.split([len(array) for array in arrays])
+            backprop_encoder([torch2xp(part) for part in parts])
+
+    return outputs, backprop
+
+
+def _require_upstream(encoder: Model, docs: list[Doc]) -> None:
+    """A listener whose component has not run would answer with zeros."""
+    names = {node.name for node in encoder.walk()}
+    for doc in filter(len, docs):
+        if "transformer-listener" in names and getattr(doc._, "trf_data", None) is None:
+            missing = "transformer"
+        elif "tok2vec-listener" in names and not doc.tensor.size:
+            missing = "tok2vec"
+        else:
+            continue
+        raise ValueError(
+            f"span_graph listens to a {missing} component, which has not run on this "
+            "Doc. Enable it, and place it before span_graph."
+        )

@@ -1,0 +1,1 @@
+"""The pipeline components. Every spaCy process imports `factories`: keep it light."""

@@ -1,0 +1,207 @@
+"""The base of the four components that read the span graph."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
+from weakref import WeakKeyDictionary
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer
+from torch import Tensor
+
+from ..annotations import storage
+from ..annotations.scope import mark_annotated
+from ..layers.graph import Beam, Scored, SpanGraph, WordSpan
+from ..layers.shim import shim_of
+from .gold import Gold, covering_limit
+from .labels import LabelSet
+from .saved import SavedPipe
+
+if TYPE_CHECKING:
+    from .span_graph import SpanGraphPipe
+
+REACH_COVERAGE = 0.99
+
+Found = list[tuple[WordSpan, str, float]]
+"""One predicted item: its spans, each with a label and a probability."""
+
+WAITING: WeakKeyDictionary[Doc, dict["GraphPipe", list[storage.Record]]]
+WAITING = WeakKeyDictionary()
+"""Predictions between span_graph and their component. Nothing is left on a Doc."""
+
+
+class GraphPipe(SavedPipe):
+    """A task with its own labels, loss and scores.
+
+    span_graph runs the models of all its components in one pass, so that each can
+    feed the next. A component then writes its predictions, or takes its update.
+    """
+
+    layer: ClassVar[str]
+    attribute: ClassVar[str]  # where users put its annotations
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        scorer: Callable | None,
+        loss_weight: float,
+        threshold: float = 0.5,
+        reach: int | None = None,
+    ) -> None:
+        super().__init__(vocab, model, name)
+        self.scorer = scorer
+        self.loss_weight = loss_weight
+        self.threshold = threshold
+        self._reach = reach
+        self.span_graph: SpanGraphPipe | None = None
+
+    # What a task defines.
+
+    def mentions(self, gold: Gold) -> dict[Beam, list[WordSpan]]:
+        """The gold spans of each beam that it reads."""
+        raise NotImplementedError
+
+    def observe(self, gold: Gold) -> None:
+        """Learn its labels, and the limits that they keep to."""
+        raise NotImplementedError
+
+    def model_inputs(self, graph: SpanGraph, gold: Gold | None) -> tuple:
+        return (graph,)
+
+    def graph_loss(self, graph: SpanGraph, scores: Any, gold: Gold) -> Tensor:
+        raise NotImplementedError
+
+    def decode(self, graph: SpanGraph, scores: Any) -> Iterable[Found]:
+        raise NotImplementedError
+
+    def sizes(self) -> dict[str, int]:
+        return {"labels": len(self.labels)}
+
+    def has_new_labels(self, gold: Gold) -> bool:
+        return not {label for _, label in gold.firsts(self.layer)} <= set(self.labels)
+
+    def annotate(self, doc: Doc, records: list[storage.Record]) -> None:
+        parts = [
+            [(storage.span_at(doc, r.start, r.end), r.label, r.score) for r in record]
+            for record in records
+        ]
+        storage.write_records(doc, self.layer, parts)
+        mark_annotated(doc, self.layer)
+
+    # Labels.
+
+    @property
+    def label_set(self) -> LabelSet:
+        return LabelSet(self.cfg, self.layer)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.label_set.names)
+
+    @property
+    def is_resizable(self) -> bool:
+        return True
+
+    @property
+    def reach(self) -> int:
+        """The most sentence breaks that a link may cross."""
+        return self.cfg.get("reach", 0) if self._reach is None else self._reach
+
+    def observe_links(self, gold: Gold) -> None:
+        breaks = [
+            gold.breaks(first.span[0], other.span[0])
+            for first, *others in gold.items[self.layer]
+            for other in others
+        ]
+        needed = covering_limit(breaks, REACH_COVERAGE)
+        self.cfg["reach"] = max(needed, self.cfg.get("reach", 0))
+
+    def add_label(self, label: str) -> int:
+        is_new = self.label_set.add(label)
+        self.resize()
+        return int(is_new)
+
+    def resize(self) -> None:
+        if self.is_initialized:
+            shim_of(self.model).grow(**self.sizes())
+
+    def adapt(self, gold: Gold) -> None:
+        """Make room for new data, keeping what was learnt."""
+        self.observe(gold)
+        self.resize()
+
+    # Training.
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+    ) -> None:
+        width = self._linked().model.get_dim("nO")
+        self.observe(Gold(get_examples()))
+        if not self.labels:
+            raise ValueError(
+                f"{self.name} has nothing to learn: no training Doc has any "
+                f"{self.layer} in {self.attribute}. Annotate some, or take "
+                f"{self.name} out of the pipeline."
+            )
+        shim_of(self.model).make(width=width, **self.sizes())
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        validate_examples(examples, f"{type(self).__name__}.update")
+        self.require_initialized()
+        loss = self._linked().claim(self, list(examples), drop)
+        losses[self.name] = losses.get(self.name, 0.0) + loss
+        if sgd not in (None, False):
+            self.finish_update(sgd)
+        return losses
+
+    def span_loss(self, graph: SpanGraph, scores: Scored, gold: Gold) -> Tensor:
+        """The loss of labelling single spans: entities, or triggers."""
+        spans = graph.spans_at(scores.rows)
+        known = gold.annotated(self.layer, self.labels)[[start for start, _ in spans]]
+        return self.label_set.loss(scores.logits, spans, gold.firsts(self.layer), known)
+
+    def _linked(self) -> "SpanGraphPipe":
+        if self.span_graph is None:
+            raise ValueError(
+                f"{self.name} needs a span_graph component before it in the pipeline."
+            )
+        return self.span_graph
+
+    # Prediction.
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[storage.Record]]:
+        self.require_initialized()
+        predictions = [WAITING.get(doc, {}).get(self) for doc in docs]
+        if any(records is None for records in predictions):
+            raise ValueError(
+                f"{self.name} needs span_graph to run on the Doc first. Enable it, "
+                f"or source it from the same pipeline, and place it before {self.name}."
+            )
+        return [records or [] for records in predictions]
+
+    def set_annotations(
+        self, docs: Iterable[Doc], scores: Sequence[list[storage.Record]]
+    ) -> None:
+        for doc, records in zip(docs, scores, strict=True):
+            self.annotate(doc, records)
+            WAITING.get(doc, {}).pop(self, None)
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1) -> Iterator[Doc]:
+        """Doc by Doc: span_graph has done all the work that gains from batching."""
+        return super().pipe(stream, batch_size=1)

@@ -1,0 +1,113 @@
+"""event_extractor: typed triggers, and their arguments with roles."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from torch import Tensor
+
+from ..annotations import storage
+from ..layers.graph import Beam, Scored, SpanGraph, WordSpan
+from .base import Found, GraphPipe
+from .gold import Gold, Labelled
+from .labels import LabelSet
+
+EventScores = tuple[Scored, Tensor, Scored]
+
+
+class EventExtractor(GraphPipe):
+    layer = storage.EVENTS
+    attribute = "doc._.events"
+
+    def __init__(self, *args: Any, argument_threshold: float, **settings: Any) -> None:
+        super().__init__(*args, **settings)
+        self.argument_threshold = argument_threshold
+
+    @property
+    def role_set(self) -> LabelSet:
+        return LabelSet(self.cfg, storage.ROLES)
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return tuple(self.role_set.names)
+
+    def add_role(self, role: str) -> int:
+        is_new = self.role_set.add(role)
+        self.resize()
+        return int(is_new)
+
+    def sizes(self) -> dict[str, int]:
+        return {"labels": len(self.labels), "roles": len(self.roles)}
+
+    def has_new_labels(self, gold: Gold) -> bool:
+        roles = {role for _, role in self._arguments(gold)}
+        return super().has_new_labels(gold) or not roles <= set(self.roles)
+
+    def mentions(self, gold: Gold) -> dict[Beam, list[WordSpan]]:
+        return {
+            Beam.TRIGGER: [span for span, _ in gold.firsts(self.layer)],
+            Beam.ARGUMENT: [span for (_, span), _ in self._arguments(gold)],
+        }
+
+    def observe(self, gold: Gold) -> None:
+        triggers = gold.firsts(self.layer)
+        self.label_set.observe(triggers, [[span for span, _ in triggers]])
+        fillers = ([span for span, _ in event[1:]] for event in gold.items[self.layer])
+        self.role_set.observe(self._arguments(gold), fillers)
+        self.observe_links(gold)
+
+    def model_inputs(self, graph: SpanGraph, gold: Gold | None) -> tuple:
+        return graph, partial(self._choose, graph, gold), self.reach
+
+    def _choose(self, graph: SpanGraph, gold: Gold | None, triggers: Scored) -> Tensor:
+        """The events that get arguments: the gold ones in training."""
+        spans, labels = graph.spans_at(triggers.rows), self.labels
+        if gold is None:
+            found = self.label_set.decode_spans(triggers.logits, spans, self.threshold)
+            chosen = [(i, label) for i, label, _ in found]
+        else:
+            index = {span: i for i, span in enumerate(spans)}
+            chosen = sorted(
+                (index[span], labels.index(label))
+                for span, label in set(gold.firsts(self.layer))
+                if span in index and label in labels
+            )
+        return triggers.rows.new_tensor(chosen).view(-1, 2)
+
+    def graph_loss(self, graph: SpanGraph, scores: EventScores, gold: Gold) -> Tensor:
+        triggers, chosen, arguments = scores
+        events = self._events(graph, triggers, chosen)
+        pairs = [(events[i], graph.spans[row]) for i, row in arguments.rows.tolist()]
+        known = gold.annotated(storage.ROLES, self.roles)
+        known = known[[event.span[0] for event, _ in pairs]]
+        loss = self.role_set.loss(arguments.logits, pairs, self._arguments(gold), known)
+        return loss + self.span_loss(graph, triggers, gold)
+
+    def decode(self, graph: SpanGraph, scores: EventScores) -> Iterator[Found]:
+        triggers, chosen, arguments = scores
+        found = self.role_set.decode(arguments.logits, self.argument_threshold)
+        pairs = arguments.rows[[i for i, _, _ in found]].tolist()
+        fillers: list[Found] = [[] for _ in chosen]
+        roles = self.roles
+        for (event, row), (_, role, score) in zip(pairs, found, strict=True):
+            fillers[event].append((graph.spans[row], roles[role], score))
+        events = self._events(graph, triggers, chosen)
+        certainty = triggers.logits[chosen[:, 0], chosen[:, 1]].sigmoid().tolist()
+        for event, score, parts in zip(events, certainty, fillers, strict=True):
+            kept = self.role_set.compatible(
+                [p[0] for p in parts], [p[2] for p in parts]
+            )
+            yield [(*event, round(score, 4)), *(parts[i] for i in kept)]
+
+    def _events(
+        self, graph: SpanGraph, triggers: Scored, chosen: Tensor
+    ) -> list[Labelled]:
+        spans, labels = graph.spans_at(triggers.rows), self.labels
+        return [Labelled(spans[i], labels[label]) for i, label in chosen.tolist()]
+
+    def _arguments(self, gold: Gold) -> list[tuple[tuple[Labelled, WordSpan], str]]:
+        return [
+            ((trigger, span), role)
+            for trigger, *arguments in gold.items[self.layer]
+            for span, role in arguments
+        ]

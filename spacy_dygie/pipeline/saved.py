@@ -1,0 +1,53 @@
+"""What all five components share: their format version, and its check on loading."""
+
+from typing import Any
+
+import srsly
+from spacy.pipeline import TrainablePipe
+from spacy.util import ensure_path
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..annotations import register_extensions
+from ..layers.shim import shim_of
+
+FORMAT_VERSION = 1
+
+
+class SavedPipe(TrainablePipe):
+    """`cfg` holds what was learnt from the data. Settings stay in the config."""
+
+    def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
+        register_extensions()
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.cfg: dict[str, Any] = {"format": FORMAT_VERSION}
+
+    @property
+    def is_initialized(self) -> bool:
+        return shim_of(self.model).is_built
+
+    def require_initialized(self) -> None:
+        if not self.is_initialized:
+            raise ValueError(
+                f"{self.name} has no weights yet. Train the pipeline, or call "
+                "nlp.initialize(get_examples)."
+            )
+
+    def from_disk(self, path: Any, *, exclude: Any = ()) -> Any:
+        self._check_format(srsly.read_json(ensure_path(path) / "cfg"))
+        return super().from_disk(path, exclude=exclude)
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Any = ()) -> Any:
+        saved: Any = srsly.msgpack_loads(bytes_data)
+        if "cfg" in saved:
+            self._check_format(srsly.json_loads(saved["cfg"]))
+        return super().from_bytes(bytes_data, exclude=exclude)
+
+    def _check_format(self, cfg: Any) -> None:
+        if cfg.get("format") != FORMAT_VERSION:
+            raise ValueError(
+                f"{self.name} was saved in format {cfg.get('format')}, but this release "
+                f"reads format {FORMAT_VERSION}. Upgrade spacy-dygie."
+            )

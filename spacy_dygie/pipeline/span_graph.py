@@ -1,0 +1,197 @@
+"""span_graph: the encoder and the spans that the other four components share."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from thinc.api import Model, Optimizer, set_dropout_rate
+
+from ..layers.graph import SpanLimits
+from ..layers.shim import shim_of
+from ..text.sentences import ensure_sentences
+from .base import WAITING, GraphPipe
+from .gold import Gold, covering_limit
+from .joint import Predictions, learn_jointly, predict_jointly
+from .labels import RARE
+from .links import Links
+from .saved import SavedPipe
+
+DEFAULT_WIDTH = 8  # for a pipeline that was initialized without data
+
+
+@dataclass
+class _Lesson:
+    """A batch that was learnt from, and the losses that are not yet claimed."""
+
+    examples: list[Example]
+    gold: Gold
+    losses: dict[GraphPipe, float]
+    frozen_graph: bool
+
+
+class SpanGraphPipe(SavedPipe):
+    """Runs the joint pass, in training and in prediction.
+
+    A frozen or disabled component still runs in it: it feeds those after it as it
+    did in training, and its loss keeps the shared layers fit for it.
+    """
+
+    def __init__(
+        self,
+        nlp: Language,
+        model: Model,
+        name: str,
+        *,
+        max_width: int | None,
+        batch_words: int,
+    ) -> None:
+        super().__init__(nlp.vocab, model, name)
+        self.max_width = max_width
+        self.batch_words = batch_words
+        self._links = Links(nlp, self)
+        self._lesson: _Lesson | None = None
+
+    @property
+    def limits(self) -> SpanLimits:
+        width = self.max_width or self.cfg.get("width") or DEFAULT_WIDTH
+        return SpanLimits(width, self.cfg.get("breaks", 0))
+
+    def _pipes(self) -> list[GraphPipe]:
+        return [pipe for pipe in self._links.components() if pipe.is_initialized]
+
+    # Prediction.
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Batches are bounded in words too, so that long Docs go through alone."""
+        stream = iter(stream)
+        while True:
+            docs, words = [], 0
+            for doc in islice(stream, batch_size):
+                docs.append(doc)
+                words += len(doc)
+                if words >= self.batch_words:
+                    break
+            if not docs:
+                return
+            yield from super().pipe(docs, batch_size=len(docs))
+
+    def predict(self, docs: Iterable[Doc]) -> list[Predictions]:
+        self.require_initialized()
+        docs = list(docs)
+        for doc in docs:
+            ensure_sentences(doc)
+        return predict_jointly(self.model, self.limits, self._pipes(), docs)
+
+    def set_annotations(
+        self, docs: Iterable[Doc], scores: Sequence[Predictions]
+    ) -> None:
+        for doc, predictions in zip(docs, scores, strict=True):
+            WAITING[doc] = predictions
+
+    # Training.
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+    ) -> None:
+        gold = Gold(get_examples())
+        self.adapt(gold)
+        sample = list(islice(filter(len, gold.docs), 10))
+        self.model.initialize(X=sample or [Doc(self.vocab, words=["a"])])
+
+    def adapt(self, gold: Gold) -> None:
+        """Widen the span limits to hold all but the rarest gold."""
+        spans = [
+            span
+            for pipe in self._links.components()
+            for mentions in pipe.mentions(gold).values()
+            for span in mentions
+        ]
+        for key, values in {
+            "width": [end - start for start, end in spans],
+            "breaks": [gold.breaks(start, end - 1) for start, end in spans],
+        }.items():
+            needed = covering_limit(values, 1 - RARE / 2)
+            self.cfg[key] = max(needed, self.cfg.get(key, 0))
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        validate_examples(examples, "SpanGraphPipe.update")
+        loss = self._learn(list(examples), drop, frozen_graph=False)
+        losses[self.name] = losses.get(self.name, 0.0) + loss
+        if sgd not in (None, False):
+            self.finish_update(sgd)
+        return losses
+
+    def claim(self, pipe: GraphPipe, examples: list[Example], drop: float) -> float:
+        """A component's loss on a batch. If span_graph is frozen, the pass runs now."""
+        lesson = self._lesson
+        if not (lesson and lesson.examples == examples and pipe in lesson.losses):
+            self._learn(examples, drop, frozen_graph=True)
+            lesson = self._lesson
+        if lesson is None or pipe not in lesson.losses:
+            raise ValueError(
+                f"{pipe.name} needs {self.name} before it in the pipeline."
+            )
+        # A sourced component is never initialized, so it may meet new labels here.
+        if pipe.has_new_labels(lesson.gold):
+            pipe.adapt(lesson.gold)
+            if not lesson.frozen_graph:
+                self.adapt(lesson.gold)
+        return lesson.losses.pop(pipe)
+
+    def _learn(
+        self, examples: list[Example], drop: float, *, frozen_graph: bool
+    ) -> float:
+        self.require_initialized()
+        for frozen in self._lesson.losses if self._lesson else ():
+            shim_of(frozen.model).module.zero_grad()
+        pipes, gold = self._pipes(), Gold(examples)
+        for pipe in (self, *pipes):
+            set_dropout_rate(pipe.model, drop)
+        loss, losses = learn_jointly(
+            self.model, self.limits, pipes, gold, frozen_graph=frozen_graph
+        )
+        self._lesson = _Lesson(examples, gold, losses, frozen_graph)
+        return loss
+
+    # spaCy links a pipeline through the members below, as it does for tok2vec.
+
+    @property
+    def listener_map(self) -> dict[str, list[Model]]:
+        return {pipe.name: [pipe.model] for pipe in self._links.announced}
+
+    @listener_map.setter
+    def listener_map(self, value: object) -> None:
+        self._links.restart()
+
+    @property
+    def listeners(self) -> list[Model]:
+        return [pipe.model for pipe in self._links.announced]
+
+    @property
+    def listening_components(self) -> list[str]:
+        """Empty, because spaCy's warnings about frozen listeners do not hold here."""
+        return []
+
+    def find_listeners(self, component: Any) -> None:
+        self._links.announce(component)
+
+    def add_listener(self, listener: Model, component_name: str) -> None:
+        raise NotImplementedError("Components link to span_graph by following it.")
+
+    def remove_listener(self, listener: Model, component_name: str) -> bool:
+        return False

@@ -1,0 +1,46 @@
+"""span_rel: directed, labelled relations between spans."""
+
+from collections.abc import Iterator
+
+from torch import Tensor
+
+from ..annotations import storage
+from ..layers.graph import Beam, Scored, SpanGraph, WordSpan
+from .base import Found, GraphPipe
+from .gold import Gold
+
+Pair = tuple[WordSpan, WordSpan]
+
+
+class SpanRel(GraphPipe):
+    layer = storage.RELATIONS
+    attribute = "doc._.relations"
+
+    def mentions(self, gold: Gold) -> dict[Beam, list[WordSpan]]:
+        return {Beam.RELATED: [span for pair, _ in self._gold(gold) for span in pair]}
+
+    def observe(self, gold: Gold) -> None:
+        self.label_set.observe(self._gold(gold))
+        self.observe_links(gold)
+
+    def model_inputs(self, graph: SpanGraph, gold: Gold | None) -> tuple:
+        return graph, self.reach
+
+    def graph_loss(self, graph: SpanGraph, scores: Scored, gold: Gold) -> Tensor:
+        pairs = _pairs(graph, scores.rows)
+        known = gold.annotated(self.layer, self.labels)[[head[0] for head, _ in pairs]]
+        return self.label_set.loss(scores.logits, pairs, self._gold(gold), known)
+
+    def decode(self, graph: SpanGraph, scores: Scored) -> Iterator[Found]:
+        found = self.label_set.decode(scores.logits, self.threshold)
+        pairs = _pairs(graph, scores.rows[[i for i, _, _ in found]])
+        labels = self.labels
+        for pair, (_, label, score) in zip(pairs, found, strict=True):
+            yield [(span, labels[label], score) for span in pair]
+
+    def _gold(self, gold: Gold) -> list[tuple[Pair, str]]:
+        return [((h.span, t.span), h.label) for h, t in gold.items[self.layer]]
+
+
+def _pairs(graph: SpanGraph, rows: Tensor) -> list[Pair]:
+    return [(graph.spans[head], graph.spans[tail]) for head, tail in rows.tolist()]

@@ -1,0 +1,1 @@
+"""What `spacy train` and the project workflow need beyond the components."""

@@ -1,0 +1,64 @@
+"""The corpus reader for `.spacy` files that keeps our annotations."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from spacy import registry
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.training.corpus import walk_corpus
+
+from ..annotations.slicing import is_annotated, split_doc
+from ..formats.docbin import read_docbin
+
+
+@registry.readers("spacy-dygie.Corpus.v1")
+def build_corpus(
+    path: Path | None, gold_preproc: bool = False, max_length: int = 0, limit: int = 0
+) -> Callable[[Language], Iterator[Example]]:
+    """
+    path: a `.spacy` file, or a folder of them.
+    gold_preproc: give the model the corpus's tokens and sentences, not its raw text.
+    max_length: cut Docs of more tokens than this between sentences; 0 for never.
+    limit: the most examples to read; 0 for all.
+    """
+    if path is None:
+        raise ValueError("The corpus has no path. Set --paths.train and --paths.dev.")
+    return partial(_read, Path(path), gold_preproc, max_length, limit)
+
+
+def _read(
+    path: Path, gold_preproc: bool, max_length: int, limit: int, nlp: Language
+) -> Iterator[Example]:
+    if not path.exists():
+        raise ValueError(f"The corpus {path} does not exist.")
+    references = (
+        part
+        for file in walk_corpus(path, ".spacy")
+        for doc in read_docbin(file, nlp.vocab)
+        for part in (split_doc(doc, max_length) if max_length else [doc])
+        if len(part)
+    )
+    annotated = False
+    for reference in islice(references, limit or None):
+        annotated |= is_annotated(reference)
+        predicted = _bare(reference) if gold_preproc else nlp.make_doc(reference.text)
+        yield Example(predicted, reference)
+    if not annotated:
+        raise ValueError(
+            f'No Doc in {path} has doc.spans["entities"], relations, clusters or '
+            "events. Make the file with `dygie convert`, or assign them in Python."
+        )
+
+
+def _bare(doc: Doc) -> Doc:
+    """The Doc's tokens and sentences, and nothing else."""
+    return Doc(
+        doc.vocab,
+        words=[token.text for token in doc],
+        spaces=[bool(token.whitespace_) for token in doc],
+        sent_starts=[token.is_sent_start for token in doc],
+    )
