@@ -12,8 +12,8 @@ from .storage import ENTITIES
 
 def get_entities(doc: Doc) -> list[Span] | None:
     """Every mention, on the Doc's present tokens; None if not annotated."""
-    group = storage.get_group(doc, ENTITIES)
-    return None if group is None else [storage.refreshed(span) for span in group]
+    annotated = storage.get_group(doc, ENTITIES) is not None
+    return storage.read_spans(doc, ENTITIES) if annotated else None
 
 
 def set_entities(
@@ -61,5 +61,5 @@ def typed_span(doc: Doc, start: int, end: int) -> Span:
 
 
 def _types(doc: Doc, layer: str) -> dict[tuple[int, int], str]:
-    best_last = sorted(storage.get_group(doc, layer) or (), key=entity_score)
+    best_last = sorted(storage.read_spans(doc, layer), key=entity_score)
     return {(span.start_char, span.end_char): span.label_ for span in best_last}

@@ -39,6 +39,10 @@ def declare_labels(
         _restate(doc, layer, labels)
 
 
+def declares_labels(doc: Doc) -> bool:
+    return any(span.kb_id for span in storage.read_spans(doc, _SCOPE))
+
+
 def mark_annotated(doc: Doc, layer: str) -> None:
     """Record that a layer was just set, or unset, for the whole Doc."""
     if storage.get_group(doc, layer) is None:
@@ -51,8 +55,8 @@ def _restate(
     doc: Doc, layer: str, labels: list[str], *, keep_declared: bool = False
 ) -> None:
     spans = [
-        storage.refreshed(span)
-        for span in storage.get_group(doc, _SCOPE) or ()
+        span
+        for span in storage.read_spans(doc, _SCOPE)
         if span.label_ != layer or (keep_declared and span.kb_id)
     ]
     if len(doc):
@@ -66,9 +70,9 @@ class Scope:
     def __init__(self, doc: Doc, layer: str, offsets: Offsets) -> None:
         whole: list[Region] = []
         declared: dict[Place, set[str]] = {}
-        for span in storage.get_group(doc, _SCOPE) or ():
+        for span in storage.read_spans(doc, _SCOPE):
             if span.label_ == layer:
-                place = offsets(storage.refreshed(span))
+                place = offsets(span)
                 if span.kb_id:
                     declared.setdefault(place, set()).add(span.kb_id_)
                 else:
@@ -88,8 +92,7 @@ class Scope:
 def copy_scope(part: Span, target: Doc) -> None:
     """Give `target`, a Doc of the tokens of `part`, the scope that they had."""
     spans = []
-    for stored in storage.get_group(part.doc, _SCOPE) or ():
-        span = storage.refreshed(stored)
+    for span in storage.read_spans(part.doc, _SCOPE):
         start, end = (
             min(max(edge - part.start, 0), len(part)) for edge in (span.start, span.end)
         )

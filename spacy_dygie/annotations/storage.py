@@ -4,10 +4,12 @@ Span groups are the only store that every spaCy round trip keeps. `Doc.from_docs
 drops a group's attrs, so everything is held by the spans and by their order.
 """
 
+import struct
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
+import srsly
 from spacy.tokens import Doc, Span, SpanGroup
 
 FORMAT_VERSION = 1
@@ -17,6 +19,9 @@ RELATIONS = "relations"
 CLUSTERS = "clusters"
 EVENTS = "events"
 ROLES = "roles"
+
+ID = "id"
+"""The key of a document's name in `doc.user_data`."""
 
 _PREFIX = "dygie."
 _STAMP = _PREFIX + "format."
@@ -54,6 +59,12 @@ def get_group(doc: Doc, layer: str) -> SpanGroup | None:
                 f"this release reads format {FORMAT_VERSION}. Upgrade spacy-dygie."
             )
     return doc.spans.get(group_key(layer))
+
+
+def read_spans(doc: Doc, layer: str) -> list[Span]:
+    """A layer's spans, on the tokens that the Doc has now."""
+    group = get_group(doc, layer)
+    return _present_spans(group) if group else []
 
 
 def set_group(doc: Doc, layer: str, spans: Iterable[Span] | None) -> None:
@@ -105,7 +116,7 @@ def write_records(doc: Doc, layer: str, records: Iterable[Sequence[Part]]) -> No
 
 def read_records(doc: Doc, layer: str) -> list[Record]:
     records: list[Record] = []
-    for span in get_group(doc, layer) or ():
+    for span in read_spans(doc, layer):
         if not span.kb_id:
             records.append([])
         row = Row(span.start_char, span.end_char, span.label_, stored_score(span))
@@ -138,17 +149,22 @@ def realign(doc: Doc) -> Doc:
     """
     for key, group in list(doc.spans.items()):
         if key == ENTITIES or key.startswith(_PREFIX):
-            spans = [refreshed(span) for span in group]
+            spans = _present_spans(group)
             doc.spans[key] = SpanGroup(doc, name=key, attrs=group.attrs, spans=spans)
     return doc
 
 
-def refreshed(span: Span) -> Span:
-    return span_at(
-        span.doc,
-        span.start_char,
-        span.end_char,
-        span.label_,
-        kb_id=span.kb_id,
-        span_id=span.id,
-    )
+def _present_spans(group: SpanGroup) -> list[Span]:
+    fields: list[tuple[Any, ...]]
+    try:
+        fields = [(s.id, s.kb_id, s.label, s.start_char, s.end_char) for s in group]
+    except IndexError:
+        # After a merge a span may lie past the last token, and spaCy will not hand
+        # it out. Its characters can still be had from the group's bytes.
+        saved: Any = srsly.msgpack_loads(group.to_bytes())
+        fields = [struct.unpack(">QQQ8xll", span) for span in saved["spans"]]
+    doc = group.doc
+    return [
+        span_at(doc, start, end, label, kb_id=kb_id, span_id=span_id)
+        for span_id, kb_id, label, start, end in fields
+    ]

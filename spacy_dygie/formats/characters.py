@@ -19,9 +19,6 @@ from ..annotations import (
 )
 from ..annotations.storage import Record, Row
 
-ID = "id"
-"""The key of a document's name in `doc.user_data`."""
-
 
 @dataclass
 class Labels:
@@ -50,7 +47,7 @@ def build_doc(nlp: Language, text: str, labels: Labels) -> Doc:
         ):
             raise ValueError(
                 f"the span from {row.start} to {row.end} is empty or lies outside the "
-                f"text's {len(text)} characters. Offsets count characters, ends exclusive"
+                f"text's {len(text)} characters. Ends are exclusive."
             )
         cuts |= {row.start, row.end}
     words, spaces, starts = [], [], []

@@ -12,8 +12,8 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.storage import Record, Row
-from .characters import ID, Labels, build_doc
+from ..annotations.storage import ID, Record, Row
+from .characters import Labels, build_doc
 
 PARTS = ("voa", "wikipedia", "written")
 

@@ -64,7 +64,7 @@ class LabelSet:
         gold: Iterable[tuple[Hashable, str]],
         annotated: NDArray[numpy.bool_],
     ) -> Tensor:
-        """logits, annotated: (items, labels). Each label is a yes or a no of its own."""
+        """logits, annotated: (items, labels). Each label is its own yes or no."""
         rows = {item: row for row, item in enumerate(items)}
         columns = {name: column for column, name in enumerate(self.names)}
         truth = numpy.zeros(annotated.shape, dtype=bool)

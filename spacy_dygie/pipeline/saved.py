@@ -3,15 +3,24 @@
 from typing import Any
 
 import srsly
+from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.util import ensure_path
 from spacy.vocab import Vocab
 from thinc.api import Model
 
+from .. import __version__
 from ..annotations import register_extensions
 from ..layers.shim import shim_of
 
 FORMAT_VERSION = 1
+
+
+def require_plugin(nlp: Language) -> None:
+    """Without this line in its meta, `spacy package` pins our minor version."""
+    listed = nlp.meta.get("requirements", [])
+    others = [r for r in listed if not r.replace("_", "-").startswith("spacy-dygie")]
+    nlp.meta["requirements"] = [*others, f"spacy-dygie>={__version__}"]
 
 
 class SavedPipe(TrainablePipe):
@@ -48,6 +57,6 @@ class SavedPipe(TrainablePipe):
     def _check_format(self, cfg: Any) -> None:
         if cfg.get("format") != FORMAT_VERSION:
             raise ValueError(
-                f"{self.name} was saved in format {cfg.get('format')}, but this release "
-                f"reads format {FORMAT_VERSION}. Upgrade spacy-dygie."
+                f"{self.name} was saved in format {cfg.get('format')}, but this "
+                f"release reads format {FORMAT_VERSION}. Upgrade spacy-dygie."
             )

@@ -18,7 +18,7 @@ from .gold import Gold, covering_limit
 from .joint import Predictions, learn_jointly, predict_jointly
 from .labels import RARE
 from .links import Links
-from .saved import SavedPipe
+from .saved import SavedPipe, require_plugin
 
 DEFAULT_WIDTH = 8  # for a pipeline that was initialized without data
 
@@ -50,6 +50,7 @@ class SpanGraphPipe(SavedPipe):
         batch_words: int,
     ) -> None:
         super().__init__(nlp.vocab, model, name)
+        require_plugin(nlp)
         self.max_width = max_width
         self.batch_words = batch_words
         self._links = Links(nlp, self)

@@ -8,6 +8,7 @@ from spacy.util import resolve_dot_names
 
 from ..pipeline.base import GraphPipe
 from ..pipeline.gold import Gold
+from ..pipeline.saved import require_plugin
 from ..pipeline.span_graph import SpanGraphPipe
 
 
@@ -18,6 +19,7 @@ def build_add_labels() -> Callable[[Language], Language]:
 
 
 def _add_labels(nlp: Language) -> Language:
+    require_plugin(nlp)
     config = nlp.config.interpolate()
     # `spacy train` initializes with the sourced and the frozen components disabled.
     sourced = [

@@ -1,4 +1,4 @@
-"""The corpus reader for `.spacy` files that keeps our annotations."""
+"""The corpus reader that keeps our annotations."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -9,10 +9,9 @@ from spacy import registry
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.training.corpus import walk_corpus
 
 from ..annotations.slicing import is_annotated, split_doc
-from ..formats.docbin import read_docbin
+from ..formats import read_docs
 
 
 @registry.readers("spacy-dygie.Corpus.v1")
@@ -20,7 +19,7 @@ def build_corpus(
     path: Path | None, gold_preproc: bool = False, max_length: int = 0, limit: int = 0
 ) -> Callable[[Language], Iterator[Example]]:
     """
-    path: a `.spacy` file, or a folder of them.
+    path: a file in any format that we read, or a folder of `.spacy` files.
     gold_preproc: give the model the corpus's tokens and sentences, not its raw text.
     max_length: cut Docs of more tokens than this between sentences; 0 for never.
     limit: the most examples to read; 0 for all.
@@ -37,8 +36,8 @@ def _read(
         raise ValueError(f"The corpus {path} does not exist.")
     references = (
         part
-        for file in walk_corpus(path, ".spacy")
-        for doc in read_docbin(file, nlp.vocab)
+        for file in (sorted(path.rglob("*.spacy")) if path.is_dir() else [path])
+        for doc in read_docs(file, nlp)
         for part in (split_doc(doc, max_length) if max_length else [doc])
         if len(part)
     )

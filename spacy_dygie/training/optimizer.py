@@ -9,21 +9,28 @@ from spacy import registry
 from thinc.api import Optimizer
 from torch import nn
 
+BASE_WIDTH, BASE_RATE = 768, 5e-5  # so a 384-wide encoder gets 2e-4
+
 
 @dataclass(frozen=True)
 class Schedule:
     """Rises linearly over the `warmup` share of the steps, then falls linearly."""
 
-    peak: float
+    peak: float | None  # None suits the rate to the encoder's width
     warmup: float
     total_steps: int
 
-    def __call__(self, step: int) -> float:
+    def __call__(self, step: int, width: int = BASE_WIDTH) -> float:
         """The rate of a step, counted from 1. Past the end it keeps the last rate."""
         rising = max(self.warmup * self.total_steps, 1)
         left = max(self.total_steps + 1 - step, 1)
         falling = left / max(self.total_steps + 1 - rising, 1)
-        return self.peak * min(step / rising, falling, 1)
+        peak = (
+            BASE_RATE * (BASE_WIDTH / max(width, 384)) ** 2
+            if self.peak is None
+            else self.peak
+        )
+        return peak * min(step / rising, falling, 1)
 
 
 class SplitOptimizer(Optimizer):
@@ -37,7 +44,7 @@ class SplitOptimizer(Optimizer):
         self, encoder: Schedule, heads: Schedule, weight_decay: float, grad_clip: float
     ) -> None:
         super().__init__(
-            heads.peak, L2=weight_decay, grad_clip=grad_clip, use_averages=False
+            heads.peak or 1.0, L2=weight_decay, grad_clip=grad_clip, use_averages=False
         )
         self.encoder = encoder
         self.heads = heads
@@ -56,9 +63,10 @@ class SplitOptimizer(Optimizer):
             self._adams[module] = torch.optim.AdamW(groups, fused=True)
         self.nr_update[key, "module"] += 1
         schedule = self.encoder if pretrained else self.heads
+        width = getattr(module, "width", BASE_WIDTH)
         adam = self._adams[module]
         for group in adam.param_groups:
-            group["lr"] = schedule(self.nr_update[key, "module"])
+            group["lr"] = schedule(self.nr_update[key, "module"], width)
         if self.grad_clip:
             nn.utils.clip_grad_norm_(weights, self.grad_clip, foreach=True)
         adam.step()
@@ -84,7 +92,7 @@ class SplitOptimizer(Optimizer):
 @registry.optimizers("spacy-dygie.AdamW.v1")
 def build_optimizer(
     total_steps: int,
-    encoder_rate: float = 2e-4,
+    encoder_rate: float | None = None,
     encoder_warmup: float = 0.1,
     head_rate: float = 1e-3,
     head_warmup: float = 0.03,

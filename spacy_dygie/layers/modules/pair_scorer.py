@@ -77,7 +77,7 @@ class PairScorer(nn.Module):
         return torch.cat(logits) + (first.prior[i] + second.prior[j])[:, None]
 
     def _features(self, graph: SpanGraph, a: Tensor, b: Tensor, gap: Tensor) -> Tensor:
-        """Returns (pairs, 3) rows of the feature table. An overlap has a gap below 0."""
+        """Returns (pairs, 3) rows of the feature table. An overlap's gap is < 0."""
         distance = 2 * torch.bucketize(gap, gap.new_tensor(GAPS), right=True) + (a < b)
         breaks = (graph.sentences[a] - graph.sentences[b]).abs().clamp_max(MAX_BREAKS)
         word, stem = graph.word_keys.unbind(1)

@@ -26,7 +26,7 @@ class Pruner:
 
     threshold: the least mention probability that prediction keeps.
     spans_per_word: the most that prediction keeps.
-    negatives_per_word: how many of the best wrong spans training adds to the gold.
+    negatives_per_word: the least that training adds to the gold, best first.
     """
 
     threshold: float
@@ -42,12 +42,14 @@ class Pruner:
         )
         words = torch.bincount(group[widths == 1], minlength=len(sizes))[group, None]
         firsts = (sizes.cumsum(0) - sizes)[group, None]
+        room = (words * self.spans_per_word).clamp_min(MIN_BEAM)
         if gold is None:
             ranks = _ranks(logits, group) - firsts
-            room = (words * self.spans_per_word).clamp_min(MIN_BEAM)
             return (logits.sigmoid() >= self.threshold) & (ranks < room)
         ranks = _ranks(logits.masked_fill(gold, -torch.inf), group) - firsts
-        return gold | (ranks < words * self.negatives_per_word)
+        # A beam whose layer is not annotated must still hold its likely mentions.
+        likely = (logits > 0) & (ranks < room)
+        return gold | likely | (ranks < words * self.negatives_per_word)
 
 
 def _ranks(logits: Tensor, group: Tensor) -> Tensor:

@@ -1,0 +1,34 @@
+"""dygie convert"""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import options
+
+_FORMATS = "spacy, jsonl or dygie. By default the file tells."
+
+
+def convert(
+    source: Annotated[
+        Path, typer.Argument(metavar="INPUT", exists=True, dir_okay=False)
+    ],
+    output: Annotated[
+        Path, typer.Argument(help="OUTPUT.spacy is what spacy train reads.")
+    ],
+    from_format: Annotated[str | None, typer.Option("--from", help=_FORMATS)] = None,
+    to_format: Annotated[str | None, typer.Option("--to", help=_FORMATS)] = None,
+) -> None:
+    """Convert annotated documents from one format to another."""
+    from ..formats import blank_pipeline, read_docs, write_docs
+    from ..formats.summary import summarize
+
+    options.refuse_overwriting(output, [source])
+    lost: Counter[str] = Counter()
+    docs = list(read_docs(source, blank_pipeline(), from_format, lost))
+    if not docs:
+        raise ValueError(f"{source} holds no documents.")
+    write_docs(docs, output, to_format, lost)
+    typer.echo(f"{output}: {summarize(docs, lost)}")

@@ -1,0 +1,38 @@
+"""dygie evaluate"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from . import options
+
+
+def evaluate(
+    model: Annotated[str, typer.Argument(help="A pipeline's name or folder.")],
+    data: Annotated[
+        Path, typer.Argument(exists=True, help="Annotated documents, in any format.")
+    ],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A JSON file for the scores.")
+    ] = None,
+    gold_preproc: Annotated[
+        bool,
+        typer.Option("--gold-preproc", help="Use the data's own tokens and sentences."),
+    ] = False,
+    gpu_id: options.GpuId = -1,
+) -> None:
+    """Score a pipeline from raw text, overall and label by label."""
+    import srsly
+
+    from ..formats.files import replacing
+    from ..training.corpus import build_corpus
+    from ..visualize.terminal import print_scores
+
+    options.refuse_overwriting(output, [data])
+    nlp = options.load_pipeline(model, gpu_id)
+    scores = nlp.evaluate(build_corpus(data, gold_preproc)(nlp))
+    print_scores(scores)
+    if output:
+        with replacing(output) as temporary:
+            srsly.write_json(temporary, scores)

@@ -1,0 +1,102 @@
+import numpy
+import pytest
+import safetensors.torch
+import srsly
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from spacy_dygie.layers.encoder import build_encoder
+from spacy_dygie.layers.shim import shim_of
+from spacy_dygie.layers.weights import dump_weights, load_weights
+from spacy_dygie.layers.windows import MAX_BATCH_PIECES, batch_by_size, cut_windows
+from spacy_dygie.text.sentences import ensure_sentences
+
+
+@pytest.fixture(scope="module")
+def encoder(tiny_bert):
+    return build_encoder(tiny_bert, window=512).initialize()  # more than it can take
+
+
+def encode(encoder, blank, *texts):
+    docs = [blank(text) for text in texts]
+    for doc in docs:
+        ensure_sentences(doc)
+    arrays = encoder.predict(docs)
+    return [a[[not t.is_space for t in d]] for a, d in zip(arrays, docs, strict=True)]
+
+
+@given(st.lists(st.lists(st.integers(1, 8), min_size=1, max_size=9), max_size=9))
+def test_windows_hold_every_word_once_and_keep_sentences_whole(sentences):
+    sizes = [size for sentence in sentences for size in sentence]
+    numbers = [n for n, sentence in enumerate(sentences) for _ in sentence]
+    windows = cut_windows(sizes, numbers, 20)
+    assert [word for window in windows for word in window] == list(range(len(sizes)))
+    assert all(0 < sum(sizes[word] for word in window) <= 20 for window in windows)
+    for window in windows[1:]:
+        number = numbers[window.start]
+        assert numbers[window.start - 1] != number or sum(sentences[number]) > 20
+
+
+@given(st.lists(st.integers(1, 512), max_size=60))
+def test_batches_are_bounded_and_little_padded(lengths):
+    batches = list(batch_by_size(lengths))
+    assert sorted(i for batch in batches for i in batch) == list(range(len(lengths)))
+    for batch in batches:
+        padded = len(batch) * max(lengths[i] for i in batch)
+        assert (
+            0.8 * padded <= sum(lengths[i] for i in batch) <= padded <= MAX_BATCH_PIECES
+        )
+
+
+def test_every_word_is_encoded(encoder, blank):
+    text = "overlong " * 400 + "x" * 20_000 + " 中文" * 50 + " \ufffd end"
+    (vectors,) = encode(encoder, blank, text)
+    assert len(vectors) == 453
+    assert numpy.abs(vectors).sum(axis=1).min() > 0
+
+
+def test_typography_does_not_reach_the_encoder(encoder, blank):
+    clean, messy = encode(
+        encoder, blank, 'He said "Ann\'s gone".', "He  said\r\n“Ann’s\xa0gone”."
+    )
+    numpy.testing.assert_allclose(clean, messy, atol=1e-5)
+
+
+def test_a_doc_is_encoded_alike_in_any_batch(encoder, blank):
+    (alone,) = encode(encoder, blank, "Ann left town.")
+    _, _, among, _ = encode(
+        encoder, blank, "Some other words", "", "Ann left town.", "Hi"
+    )
+    numpy.testing.assert_allclose(alone, among, atol=1e-5)
+
+
+def test_a_special_piece_in_a_text_is_only_text(encoder):
+    module = shim_of(encoder).module
+    assert module.closing[0] not in module.pieces("[SEP]")
+
+
+def test_weights_are_safetensors_and_load_without_the_source(encoder, blank):
+    data = encoder.to_bytes()
+    saved = srsly.msgpack_loads(srsly.msgpack_loads(data)["shims"][0][0])
+    assert "case.weight" in safetensors.torch.load(saved["weights"])
+    loaded = build_encoder("no/such-model", window=512).from_bytes(data)
+    numpy.testing.assert_array_equal(
+        *(encode(e, blank, "Ann left.")[0] for e in (loaded, encoder))
+    )
+
+
+def test_eight_bits_err_by_half_a_step_and_only_once():
+    state = {
+        "W": torch.randn(128, 256) * torch.logspace(-3, 1, 128)[:, None],
+        "b": torch.randn(9),
+    }
+    data = dump_weights(state, eight_bit=True)
+    loaded = load_weights(data)
+    step = state["W"].abs().amax(1, keepdim=True) / 127
+    assert len(data) < 0.27 * len(dump_weights(state, eight_bit=False))
+    assert ((loaded["W"] - state["W"]).abs() <= 0.5001 * step).all()
+    assert torch.equal(loaded["b"], state["b"])
+    torch.testing.assert_close(
+        load_weights(dump_weights(loaded, eight_bit=True)), loaded
+    )
