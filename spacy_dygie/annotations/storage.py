@@ -95,13 +95,17 @@ def stored_span(
 
 
 def stored_score(span: Span) -> float:
-    name = span.id_ if span.id in span.doc.vocab.strings else ""
+    strings: Any = span.doc.vocab.strings
+    name = span.id_ if span.id in strings else ""
     return float(name.removeprefix(_SCORE)) if name.startswith(_SCORE) else 1.0
 
 
 def span_at(doc: Doc, start: int, end: int, label: str = "", **fields: Any) -> Span:
     """The tokens that now cover the characters from `start` to `end`."""
-    return doc.char_span(start, end, label, alignment_mode="expand", **fields)
+    span = doc.char_span(start, end, label, alignment_mode="expand", **fields)
+    if span is None:
+        raise ValueError(f"The Doc has no token at characters {start} to {end}.")
+    return span
 
 
 def write_records(doc: Doc, layer: str, records: Iterable[Sequence[Part]]) -> None:

@@ -17,7 +17,7 @@ from ..annotations import (
     set_events,
     set_relations,
 )
-from ..annotations.storage import Record, Row
+from ..annotations.storage import Record, Row, span_at
 
 
 @dataclass
@@ -67,7 +67,7 @@ def build_doc(nlp: Language, text: str, labels: Labels) -> Doc:
 
 def annotate(doc: Doc, labels: Labels) -> None:
     def span(row: Row, label: str = "") -> Span:
-        return doc.char_span(row.start, row.end, label, alignment_mode="contract")
+        return span_at(doc, row.start, row.end, label)
 
     if labels.entities is not None:
         spans = [span(row, row.label) for row in labels.entities]

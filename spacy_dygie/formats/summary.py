@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from spacy.tokens import Doc
 
@@ -13,7 +14,7 @@ def count_annotations(docs: Iterable[Doc]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for doc in docs:
         events = get_events(doc)
-        layers = {
+        layers: dict[str, list[Any] | None] = {
             "documents": [doc],
             "sentences": list(doc.sents) if doc.has_annotation("SENT_START") else None,
             "entities": get_entities(doc),

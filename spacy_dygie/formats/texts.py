@@ -1,6 +1,7 @@
 """Raw texts to annotate: from files, folders, JSONL or standard input."""
 
 import io
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
@@ -13,6 +14,9 @@ from .jsonl import text_of
 STDIN = Path("-")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 TEXT_SUFFIXES = (".txt", ".text", ".md")
+_JSON_START = re.compile(
+    r'\s*(\[?\s*\{\s*("|$)|\[\s*$)'
+)  # standard input has no suffix
 
 Text = tuple[Any, str]
 """An id and a text."""
@@ -57,9 +61,11 @@ def _read(path: Path, fail: Callable[[str], None]) -> Iterator[Text]:
     if path == STDIN:
         stdin = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", newline="")
         with located("stdin"):
-            first = stdin.readline()
-        lines = chain([first], stdin)
-        yield from _parse(lines, "stdin", first.lstrip().startswith('{"'), fail)
+            head = [stdin.readline()]
+            while head[-1].isspace():
+                head.append(stdin.readline())
+        is_json = _JSON_START.match(head[-1]) is not None
+        yield from _parse(chain(head, stdin), "stdin", is_json, fail)
     else:
         with open_text(path) as file:
             yield from _parse(file, str(path), suffix(path) in JSON_SUFFIXES, fail)

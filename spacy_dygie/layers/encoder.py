@@ -20,14 +20,23 @@ _ATTENTION_DROPOUT = ("attention_probs_dropout_prob", "attention_dropout")
 
 @registry.architectures("spacy-dygie.Encoder.v1")
 def build_encoder(
-    name: str, window: int = 192, mixed_precision: bool = True
+    name: str,
+    window: int = 192,
+    piece_dropout: float = 0.0,
+    mixed_precision: bool = True,
 ) -> Model[list[Doc], list[Floats2d]]:
     """
     name: a model on the Hugging Face hub, or a folder. Only initializing reads it.
     window: the most wordpieces that the transformer sees at once.
+    piece_dropout: the share of pieces that training hides, so that context must tell.
     mixed_precision: train in bfloat16 where the hardware has it.
     """
-    build = partial(WordEncoder, window=window, mixed_precision=mixed_precision)
+    build = partial(
+        WordEncoder,
+        window=window,
+        piece_dropout=piece_dropout,
+        mixed_precision=mixed_precision,
+    )
     return Model(
         "dygie-encoder",
         _forward,

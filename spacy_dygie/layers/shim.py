@@ -10,6 +10,7 @@ import torch
 from thinc.api import Model, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
 from torch import Tensor, nn
 
+from .modules.linear import quicken_linear_layers
 from .weights import dump_weights, load_weights
 
 MAX_SHARED_RATE = 1e-4
@@ -48,6 +49,7 @@ class TorchShim(PyTorchShim):
     def make(self, **sizes: Any) -> None:
         self.cfg = sizes
         self._model = self.build(**sizes).to(get_torch_default_device())
+        quicken_linear_layers(self._model)
 
     def grow(self, **sizes: Any) -> None:
         """Enlarge the module for more labels, keeping its weights and gradients."""

@@ -195,6 +195,13 @@ class GraphPipe(SavedPipe):
             )
         return [records or [] for records in predictions]
 
+    def compatible_rows(self, graph: SpanGraph, rows: Tensor, beam: Beam) -> set[int]:
+        """Of mentions that overlap where the gold never does, only the likeliest."""
+        logits = graph.mention_logits[rows, beam].tolist()
+        return set(
+            rows[self.label_set.compatible(graph.spans_at(rows), logits)].tolist()
+        )
+
     def set_annotations(
         self, docs: Iterable[Doc], scores: Sequence[list[storage.Record]]
     ) -> None:

@@ -49,8 +49,8 @@ class CorefProp(GraphPipe):
     def decode(self, graph: SpanGraph, scores: Scored) -> Iterator[Found]:
         """Each mention joins the cluster that holds most of its probability."""
         spans = graph.spans_at(scores.rows)
-        mention = graph.mention_logits[scores.rows, Beam.COREFERENT].tolist()
-        allowed = set(self.label_set.compatible(spans, mention))
+        rows = self.compatible_rows(graph, scores.rows, Beam.COREFERENT)
+        allowed = {i for i, row in enumerate(scores.rows.tolist()) if row in rows}
         best = scores.logits.softmax(1).topk(min(8, scores.logits.shape[1]), dim=1)
         choices = zip(best.values.tolist(), best.indices.tolist(), strict=True)
         firsts = list(range(len(spans)))  # the first mention of each one's cluster

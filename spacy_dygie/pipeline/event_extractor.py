@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from ..annotations import storage
@@ -31,6 +32,11 @@ class EventExtractor(GraphPipe):
     def roles(self) -> tuple[str, ...]:
         return tuple(self.role_set.names)
 
+    @property
+    def schema(self) -> dict[str, list[str]]:
+        """The roles that each event type was seen with. It is given no others."""
+        return self.cfg.setdefault("schema", {})
+
     def add_role(self, role: str) -> int:
         is_new = self.role_set.add(role)
         self.resize()
@@ -40,8 +46,10 @@ class EventExtractor(GraphPipe):
         return {"labels": len(self.labels), "roles": len(self.roles)}
 
     def has_new_labels(self, gold: Gold) -> bool:
-        roles = {role for _, role in self._arguments(gold)}
-        return super().has_new_labels(gold) or not roles <= set(self.roles)
+        return super().has_new_labels(gold) or any(
+            role not in self.schema.get(event.label, ())
+            for (event, _), role in self._arguments(gold)
+        )
 
     def mentions(self, gold: Gold) -> dict[Beam, list[WordSpan]]:
         return {
@@ -55,6 +63,9 @@ class EventExtractor(GraphPipe):
         fillers = ([span for span, _ in event[1:]] for event in gold.items[self.layer])
         self.role_set.observe(self._arguments(gold), fillers)
         self.observe_links(gold)
+        for trigger, *arguments in gold.items[self.layer]:
+            seen = {*self.schema.get(trigger.label, ()), *(a.label for a in arguments)}
+            self.schema[trigger.label] = sorted(seen)
 
     def model_inputs(self, graph: SpanGraph, gold: Gold | None) -> tuple:
         return graph, partial(self._choose, graph, gold), self.reach
@@ -85,13 +96,19 @@ class EventExtractor(GraphPipe):
 
     def decode(self, graph: SpanGraph, scores: EventScores) -> Iterator[Found]:
         triggers, chosen, arguments = scores
-        found = self.role_set.decode(arguments.logits, self.argument_threshold)
+        events, roles = self._events(graph, triggers, chosen), self.roles
+        fits = [
+            [role in self.schema.get(e.label, roles) for role in roles] for e in events
+        ]
+        allowed = chosen.new_tensor(fits).bool().view(len(events), len(roles))
+        logits = arguments.logits.masked_fill(
+            ~allowed[arguments.rows[:, 0]], -torch.inf
+        )
+        found = self.role_set.decode(logits, self.argument_threshold)
         pairs = arguments.rows[[i for i, _, _ in found]].tolist()
         fillers: list[Found] = [[] for _ in chosen]
-        roles = self.roles
         for (event, row), (_, role, score) in zip(pairs, found, strict=True):
             fillers[event].append((graph.spans[row], roles[role], score))
-        events = self._events(graph, triggers, chosen)
         certainty = triggers.logits[chosen[:, 0], chosen[:, 1]].sigmoid().tolist()
         for event, score, parts in zip(events, certainty, fillers, strict=True):
             kept = self.role_set.compatible(

@@ -80,7 +80,7 @@ def make_span_ner(
 ) -> Any:
     from .span_ner import SpanNER
 
-    settings = {"loss_weight": loss_weight, "threshold": threshold}
+    settings: dict[str, Any] = {"loss_weight": loss_weight, "threshold": threshold}
     return SpanNER(nlp.vocab, model, name, scorer=scorer, **settings)
 
 

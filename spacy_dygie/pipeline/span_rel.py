@@ -20,27 +20,25 @@ class SpanRel(GraphPipe):
         return {Beam.RELATED: [span for pair, _ in self._gold(gold) for span in pair]}
 
     def observe(self, gold: Gold) -> None:
-        self.label_set.observe(self._gold(gold))
+        self.label_set.observe(self._gold(gold), self.mentions(gold).values())
         self.observe_links(gold)
 
     def model_inputs(self, graph: SpanGraph, gold: Gold | None) -> tuple:
         return graph, self.reach
 
     def graph_loss(self, graph: SpanGraph, scores: Scored, gold: Gold) -> Tensor:
-        pairs = _pairs(graph, scores.rows)
+        pairs = [(graph.spans[h], graph.spans[t]) for h, t in scores.rows.tolist()]
         known = gold.annotated(self.layer, self.labels)[[head[0] for head, _ in pairs]]
         return self.label_set.loss(scores.logits, pairs, self._gold(gold), known)
 
     def decode(self, graph: SpanGraph, scores: Scored) -> Iterator[Found]:
         found = self.label_set.decode(scores.logits, self.threshold)
-        pairs = _pairs(graph, scores.rows[[i for i, _, _ in found]])
+        pairs = scores.rows[[i for i, _, _ in found]]
+        allowed = self.compatible_rows(graph, pairs.unique(), Beam.RELATED)
         labels = self.labels
-        for pair, (_, label, score) in zip(pairs, found, strict=True):
-            yield [(span, labels[label], score) for span in pair]
+        for pair, (_, label, score) in zip(pairs.tolist(), found, strict=True):
+            if allowed.issuperset(pair):
+                yield [(graph.spans[row], labels[label], score) for row in pair]
 
     def _gold(self, gold: Gold) -> list[tuple[Pair, str]]:
         return [((h.span, t.span), h.label) for h, t in gold.items[self.layer]]
-
-
-def _pairs(graph: SpanGraph, rows: Tensor) -> list[Pair]:
-    return [(graph.spans[head], graph.spans[tail]) for head, tail in rows.tolist()]

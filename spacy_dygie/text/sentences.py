@@ -43,7 +43,7 @@ def ensure_sentences(doc: Doc) -> None:
     if not doc.has_annotation("SENT_START"):
         marks = numpy.full(len(doc), -1, dtype="int64")
         marks[[0, *_Splitter(doc).starts()]] = 1
-        doc.from_array(["SENT_START"], marks.view("uint64"))
+        doc.from_array(["SENT_START"], marks.view("uint64"))  # type: ignore[arg-type]
 
 
 class _Splitter:

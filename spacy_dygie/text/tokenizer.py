@@ -12,6 +12,7 @@ from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix
 from .forms import BRACKETS
 
 _INVISIBLE = r"[\ufeff\u200b]"
+_CJK = r"[\u3000-\u9fff\uff00-\uff65]"  # scripts that leave no space around English
 _PREFIXES = [rf"[-‐‑/]+(?=[{ALPHA}\"'“‘])", _INVISIBLE]
 # A line may be wrapped after a hyphen: "al-" must split as "al-Qaida" does.
 _SUFFIXES = [rf"(?<=[{ALPHA}0-9.])(?:-+|[‐‑/])", _INVISIBLE]
@@ -19,10 +20,11 @@ _INFIXES = [
     rf"(?<=[{ALPHA}0-9.)\"'”’])(?:-+|[‐‑–—])(?=[{ALPHA}\"'“‘])",  # U.S.-led
     rf"(?<=[{ALPHA}.])[()\[\]\"“”](?=[-–—{ALPHA}])",  # (AP)-Police
     rf"(?<=[-–—:,])[\"“](?=[{ALPHA}])",
+    rf"{_CJK}+|[.,;:!?](?={_CJK})",
     _INVISIBLE,
 ]
 # spaCy strips affixes one at a time, in time that is quadratic in a run of them.
-_UNBROKEN = re.compile(r"\S{256}")
+_UNBROKEN = re.compile(rf"(?=\S{{256}})(?!.*{_CJK}).")
 
 
 @registry.tokenizers("spacy-dygie.Tokenizer.v1")

@@ -14,6 +14,7 @@ from ...text.words import Words
 from ..windows import batch_by_size, cut_windows
 
 MAX_WORD_PIECES = 16
+SHAPE_STEP = 16
 MAX_CACHED_WORDS = 100_000
 CASELESS, LOWER, TITLE, UPPER, MIXED = range(5)
 CASE_DROPOUT = 0.05
@@ -27,7 +28,13 @@ class WordEncoder(nn.Module):
     """
 
     def __init__(
-        self, *, config: str, tokenizer: str, window: int, mixed_precision: bool
+        self,
+        *,
+        config: str,
+        tokenizer: str,
+        window: int,
+        piece_dropout: float,
+        mixed_precision: bool,
     ) -> None:
         super().__init__()
         settings = AutoConfig.for_model(**srsly.json_loads(config))  # type: ignore[arg-type]
@@ -38,6 +45,7 @@ class WordEncoder(nn.Module):
         self.case = nn.Embedding(MIXED + 1, pieces.embedding_dim)
         nn.init.zeros_(self.case.weight)
         self.width: int = settings.hidden_size
+        self.piece_dropout = nn.Dropout1d(piece_dropout)
         self.mixed_precision = mixed_precision
 
         self.tokenizer = Tokenizer.from_str(tokenizer)
@@ -49,8 +57,9 @@ class WordEncoder(nn.Module):
         ]
         self.opening, self.closing = probe.ids[: inner[0]], probe.ids[inner[-1] + 1 :]
         # RoBERTa and its kin keep their first two positions for padding.
-        room = min(window, getattr(settings, "max_position_embeddings", window + 2) - 2)
-        self.room = room - len(self.opening) - len(self.closing)
+        positions = getattr(settings, "max_position_embeddings", window + 2)
+        self.window = min(window, positions - 2)
+        self.room = self.window - len(self.opening) - len(self.closing)
         if self.room < 1:
             raise ValueError(f"A window of {window} pieces has no room for a word.")
         self._pieces: dict[str, list[int]] = {}
@@ -62,26 +71,30 @@ class WordEncoder(nn.Module):
         windows = cut_windows(sizes, words.sentences.tolist(), self.room)
         rows = [self._row(window, pieces, words.forms) for window in windows]
         device = self.case.weight.device
-        # Special pieces and padding are summed into one spare row.
-        sums = torch.zeros(len(words) + 1, self.width, device=device)
         halved = self.training and self.mixed_precision and _has_bfloat16(device)
         self._choose_attention(eager=halved and device.type == "cpu")
+        # A bfloat16 kernel is compiled for each new shape, at the cost of a whole pass.
+        step = SHAPE_STEP if halved else 1
+        lengths = [min(-(-len(row) // step) * step, self.window) for row in rows]
+        # Special pieces and padding are summed into one spare row.
+        sums = torch.zeros(len(words) + 1, self.width, device=device)
         with torch.autocast(device.type, dtype=torch.bfloat16, enabled=halved):
-            for batch in batch_by_size([len(row) for row in rows]):
-                padded = numpy.zeros(
-                    (len(batch), len(rows[batch[0]]), 4), dtype="int64"
-                )
+            for batch in batch_by_size(lengths):
+                padded = numpy.zeros((len(batch), lengths[batch[0]], 4), dtype="int64")
                 padded[:, :, 2] = len(words)
                 for line, i in zip(padded, batch, strict=True):
                     line[: len(rows[i])] = rows[i]
-                ids, cases, owners, mask = torch.as_tensor(
-                    padded, device=device
-                ).unbind(2)
-                inputs = self.transformer.get_input_embeddings()(ids) + self.case(cases)
-                output = self.transformer(inputs_embeds=inputs, attention_mask=mask)
-                vectors = output.last_hidden_state.flatten(0, 1).float()
-                sums.index_add_(0, owners.flatten(), vectors)
+                self._encode(torch.as_tensor(padded, device=device), sums)
         return sums[:-1] / torch.tensor(sizes, device=device)[:, None]
+
+    def _encode(self, padded: Tensor, sums: Tensor) -> None:
+        """Add each piece's vector to its word's sum. padded: (windows, pieces, 4)."""
+        ids, cases, owners, mask = padded.unbind(2)
+        pieces = self.transformer.get_input_embeddings()(ids)
+        inputs = self.piece_dropout(pieces) + self.case(cases)
+        output = self.transformer(inputs_embeds=inputs, attention_mask=mask)
+        vectors = output.last_hidden_state.flatten(0, 1).float()
+        sums.index_add_(0, owners.flatten(), vectors)
 
     def pieces(self, form: str) -> list[int]:
         if form not in self._pieces:
