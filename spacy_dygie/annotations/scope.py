@@ -36,7 +36,7 @@ def declare_labels(
                 f"`{layer}` must be a list of one or more labels. To say that none "
                 "is annotated, leave the layer unset."
             )
-        _restate(doc, layer, labels)
+        _restate(doc, layer, ["", *labels])
 
 
 def declares_labels(doc: Doc) -> bool:
@@ -91,14 +91,14 @@ class Scope:
 
 def copy_scope(part: Span, target: Doc) -> None:
     """Give `target`, a Doc of the tokens of `part`, the scope that they had."""
-    spans = []
-    for span in storage.read_spans(part.doc, _SCOPE):
-        start, end = (
-            min(max(edge - part.start, 0), len(part)) for edge in (span.start, span.end)
-        )
-        spans.append((span.label_, start, end, span.kb_id_))
-    reached = {layer for layer, start, end, kb_id in spans if start < end and not kb_id}
-    for layer in {layer for layer, _, _, kb_id in spans if not kb_id} - reached:
-        storage.set_group(target, layer, None)
-    kept = [Span(target, a, b, layer, kb_id=k) for layer, a, b, k in spans if a < b]
+    kept = []
+    stated = storage.read_spans(part.doc, _SCOPE)
+    for span in stated:
+        start, end = max(span.start, part.start), min(span.end, part.end)
+        if start < end:
+            place = start - part.start, end - part.start
+            kept.append(Span(target, *place, span.label_, kb_id=span.kb_id_))
+    for layer in {span.label_ for span in stated} - {span.label_ for span in kept}:
+        if not storage.get_group(target, layer):
+            storage.set_group(target, layer, None)
     storage.set_group(target, _SCOPE, kept)

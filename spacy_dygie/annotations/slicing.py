@@ -1,6 +1,6 @@
 """Cutting an annotated Doc into shorter ones."""
 
-from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy
 from spacy.tokens import Doc, Span
@@ -16,14 +16,13 @@ def is_annotated(doc: Doc) -> bool:
     return any(storage.get_group(doc, layer) is not None for layer in layers)
 
 
-def split_doc(doc: Doc, max_length: int) -> Iterator[Doc]:
+def split_doc(doc: Doc, max_length: int) -> list[Doc]:
     """Parts of at most `max_length` tokens, where its sentences and labels allow.
 
     No cut goes through a span, a relation or an event. A cluster is shared out.
     """
     if len(doc) <= max_length or not doc.has_annotation("SENT_START"):
-        yield doc
-        return
+        return [doc]
     extents = [(span.start_char, span.end_char) for span in get_entities(doc) or ()]
     for record in storage.read_records(doc, CLUSTERS):
         extents += [(row.start, row.end) for row in record]
@@ -34,12 +33,11 @@ def split_doc(doc: Doc, max_length: int) -> Iterator[Doc]:
     for first, last in extents:
         bound[first + 1 : last] = True
     cuts = [s.start for s in doc.sents if not bound[s.start_char]] + [len(doc)]
-    start = 0
-    for cut, following in zip(cuts, cuts[1:], strict=False):
-        if cut > start and following - start > max_length:
-            yield _slice(doc[start:cut])
-            start = cut
-    yield _slice(doc[start:])
+    edges = [0]
+    for cut, following in pairwise(cuts):
+        if cut > edges[-1] and following - edges[-1] > max_length:
+            edges.append(cut)
+    return [_slice(doc[start:end]) for start, end in pairwise([*edges, len(doc)])]
 
 
 def _slice(part: Span) -> Doc:

@@ -48,6 +48,7 @@ def configure(
     overrides: dict[str, Any] = {"system.seed": seed}
     if encoder != "default":
         overrides["components.span_graph.model.encoder.name"] = encoder
+        overrides["training.optimizer.encoder_rate"] = None  # suits it to the width
     if steps:
         overrides["training.max_steps"] = steps
     config = merge_configs(overlay.with_name("base.cfg"), overlay, overrides)

@@ -143,7 +143,7 @@ class GraphPipe(SavedPipe):
         *,
         nlp: Language | None = None,
     ) -> None:
-        width = self._linked().model.get_dim("nO")
+        span_graph = self._linked()
         self.observe(Gold(get_examples()))
         if not self.labels:
             raise ValueError(
@@ -151,7 +151,8 @@ class GraphPipe(SavedPipe):
                 f"{self.layer} in {self.attribute}. Annotate some, or take "
                 f"{self.name} out of the pipeline."
             )
-        shim_of(self.model).make(width=width, **self.sizes())
+        shim_of(self.model).make(width=span_graph.model.get_dim("nO"), **self.sizes())
+        self.cfg["span_graph"] = span_graph.cfg["id"]  # the only one that it can read
 
     def update(
         self,
@@ -190,8 +191,8 @@ class GraphPipe(SavedPipe):
         predictions = [WAITING.get(doc, {}).get(self) for doc in docs]
         if any(records is None for records in predictions):
             raise ValueError(
-                f"{self.name} needs span_graph to run on the Doc first. Enable it, "
-                f"or source it from the same pipeline, and place it before {self.name}."
+                f"{self.name} needs span_graph, the one that it was trained with, to "
+                "run on the Doc first. Enable it, or source both from one pipeline."
             )
         return [records or [] for records in predictions]
 

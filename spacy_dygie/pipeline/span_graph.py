@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
+from uuid import uuid4
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -53,6 +54,7 @@ class SpanGraphPipe(SavedPipe):
         require_plugin(nlp)
         self.max_width = max_width
         self.batch_words = batch_words
+        self.cfg |= {"id": None, "beams": []}
         self._links = Links(nlp, self)
         self._lesson: _Lesson | None = None
 
@@ -85,7 +87,8 @@ class SpanGraphPipe(SavedPipe):
         docs = list(docs)
         for doc in docs:
             ensure_sentences(doc)
-        return predict_jointly(self.model, self.limits, self._pipes(), docs)
+        pipes = [p for p in self._pipes() if p.cfg.get("span_graph") == self.cfg["id"]]
+        return predict_jointly(self.model, self.limits, pipes, docs)
 
     def set_annotations(
         self, docs: Iterable[Doc], scores: Sequence[Predictions]
@@ -102,6 +105,7 @@ class SpanGraphPipe(SavedPipe):
         nlp: Language | None = None,
     ) -> None:
         gold = Gold(get_examples())
+        self.cfg |= {"id": uuid4().hex, "beams": []}
         self.adapt(gold)
         sample = list(islice(filter(len, gold.docs), 10))
         self.model.initialize(X=sample or [Doc(self.vocab, words=["a"])])
@@ -147,12 +151,16 @@ class SpanGraphPipe(SavedPipe):
             raise ValueError(
                 f"{pipe.name} needs {self.name} before it in the pipeline."
             )
+        pipe.cfg["span_graph"] = self.cfg["id"]
         # A sourced component is never initialized, so it may meet new labels here.
         if pipe.has_new_labels(lesson.gold):
             pipe.adapt(lesson.gold)
             if not lesson.frozen_graph:
                 self.adapt(lesson.gold)
-        return lesson.losses.pop(pipe)
+        loss = lesson.losses.pop(pipe)
+        if not lesson.losses:
+            self._lesson = None
+        return loss
 
     def _learn(
         self, examples: list[Example], drop: float, *, frozen_graph: bool
@@ -161,6 +169,7 @@ class SpanGraphPipe(SavedPipe):
         for frozen in self._lesson.losses if self._lesson else ():
             shim_of(frozen.model).module.zero_grad()
         pipes, gold = self._pipes(), Gold(examples)
+        self._note_beams(pipes, gold, frozen_graph=frozen_graph)
         for pipe in (self, *pipes):
             set_dropout_rate(pipe.model, drop)
         loss, losses = learn_jointly(
@@ -168,6 +177,21 @@ class SpanGraphPipe(SavedPipe):
         )
         self._lesson = _Lesson(examples, gold, losses, frozen_graph)
         return loss
+
+    def _note_beams(
+        self, pipes: list[GraphPipe], gold: Gold, *, frozen_graph: bool
+    ) -> None:
+        """A beam that was never trained would propose no spans."""
+        for pipe in pipes:
+            for beam in pipe.mentions(gold):
+                if beam.name in self.cfg["beams"]:
+                    continue
+                if frozen_graph:
+                    raise ValueError(
+                        f"{pipe.name} needs {self.name} to learn its kind of span, so "
+                        f"{self.name} cannot be frozen in this run."
+                    )
+                self.cfg["beams"].append(beam.name)
 
     # spaCy links a pipeline through the members below, as it does for tok2vec.
 
