@@ -40,8 +40,7 @@ def trained_path(trained, tmp_path_factory):
 @pytest.fixture(scope="session")
 def ace():
     """The shipped pipeline, from the checkout."""
-    (path,) = ROOT.glob("pipelines/en_dygie_ace/en_dygie_ace/en_dygie_ace-*")
-    return spacy.load(path)
+    return spacy.load(ROOT / "pipelines" / "en_dygie_ace" / "en_dygie_ace")
 
 
 @pytest.fixture(scope="session")

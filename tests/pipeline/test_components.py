@@ -142,6 +142,16 @@ def test_each_says_what_it_needs(trained, trained_path, name):
         build_pipeline([name])(ARREST)
 
 
+def test_a_component_refuses_another_pipelines_span_graph(trained_path):
+    nlp = build_pipeline(["span_ner"])
+    train(nlp, steps=1)
+    nlp.add_pipe("span_rel", source=spacy.load(trained_path))
+    with pytest.raises(ValueError, match="the one that it was trained with"):
+        nlp(ARREST)
+    train(nlp, steps=1, initialize=False)
+    assert nlp(ARREST)._.relations is not None
+
+
 @pytest.mark.parametrize("enabled", [["span_graph"], ["span_graph", "span_ner"], None])
 def test_no_state_stays_on_a_finished_doc(trained, enabled):
     with trained.select_pipes(enable=enabled or trained.pipe_names):

@@ -107,6 +107,7 @@ def test_the_encoder_runs_once_a_batch(make):
 @pytest.mark.parametrize("frozen", ["span_graph", *COMPONENTS])
 def test_all_but_the_frozen_one_learn(make, frozen):
     nlp = make()
+    train(nlp, steps=1, initialize=False)
     before = {name: flat(module).clone() for name, module in modules(nlp).items()}
     losses = train(nlp, steps=2, initialize=False, exclude=[frozen])
     same = {
@@ -114,6 +115,14 @@ def test_all_but_the_frozen_one_learn(make, frozen):
     }
     assert same == ({frozen, "encoder"} if frozen == "span_graph" else {frozen})
     assert set(losses) == set(nlp.pipe_names) - {frozen}
+
+
+def test_a_frozen_span_graph_cannot_serve_a_task_that_it_never_learnt():
+    nlp = build_pipeline(["span_ner"])
+    train(nlp, steps=1)
+    nlp.add_pipe("span_rel").initialize(lambda: as_examples(nlp))
+    with pytest.raises(ValueError, match="span_rel needs span_graph to learn"):
+        train(nlp, steps=1, initialize=False, exclude=["span_graph"])
 
 
 def test_a_frozen_step_still_propagates_and_hoards_no_gradient(make):

@@ -103,7 +103,7 @@ def test_coreference(pair):
 
 
 def test_ceaf_pairs_clusters_for_the_best_total():
-    # Greed takes 6/10 for the first of each and leaves nothing; crossed, it is 4/7 twice.
+    # Pairing the first of each gives 6/10 and no more; crossed, it is 4/7 twice.
     counts = coreference_counts([set("abcfg"), set("de")], [set("abcde"), set("fg")])
     assert counts["ceaf_e"].right == approx(8 / 7)
 

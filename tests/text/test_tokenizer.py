@@ -15,6 +15,7 @@ from spacy_dygie.text.words import Words
         ["anti", "-", "Assad"],
         ["\ufeff", "Police"],
         ["-LRB-"],
+        ["Monday", ".", "新闻。" * 200, "Rebels"],
         ["(" * 20_000],  # stripped one by one, these would take minutes
     ],
 )

@@ -1,0 +1,186 @@
+import gzip
+import json
+from collections import Counter
+
+import pytest
+
+from spacy_dygie import declare_labels
+from spacy_dygie.formats import read_docs, write_docs
+from spacy_dygie.formats.summary import count_annotations
+
+from ..toy import arrest, bank, results
+
+RECORD = {
+    "doc_key": "d1",
+    "sentences": [["Zoë", "left", "Acme", "."], ["She", "stepped", "down", "."]],
+    "ner": [[[0, 0, "PER"], [2, 2, "ORG"]], [[4, 4, "PER"]]],
+    "relations": [[[0, 0, 2, 2, "AFF"]], [[4, 4, 2, 2, "AFF"]]],
+    "clusters": [[[0, 0], [4, 4]]],
+    "events": [[[[1, "Go"], [0, 0, "Who"]]], [[[5, 6, "Quit"], [4, 4, "Who"]]]],
+}
+LINE = json.dumps(RECORD, ensure_ascii=False)
+
+
+@pytest.fixture
+def read(blank, tmp_path):
+    def read(content, name="data.jsonl", lost=None):
+        path = tmp_path / name
+        content = json.dumps(content) if isinstance(content, dict) else content
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(read_docs(path, blank, lost=lost))
+
+    return read
+
+
+def test_reads_every_layer(read):
+    (doc,) = read(LINE)
+    assert [s.text for s in doc.sents] == ["Zoë left Acme .", "She stepped down ."]
+    assert doc.user_data["id"] == "d1"
+    assert [(s.text, s.label_) for s in doc.spans["entities"]] == [
+        ("Zoë", "PER"),
+        ("Acme", "ORG"),
+        ("She", "PER"),
+    ]
+    assert (
+        repr(doc._.relations)
+        == "[Relation('Zoë' AFF 'Acme'), Relation('She' AFF 'Acme')]"
+    )
+    assert (
+        repr(doc._.events)
+        == "[Event(Go 'left', Who='Zoë'), Event(Quit 'stepped down', Who='She')]"
+    )
+    assert repr(doc._.coref_clusters) == "[Cluster('Zoë', 'She')]"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", f"{LINE}\n{LINE}"),
+        ("a.jsonl", f"\ufeff\r\n{LINE}\r\n\r\n\ufeff{LINE}\r\n \r\n"),
+        ("a.json", json.dumps([RECORD, RECORD], indent=2)),
+        ("a.JSONL.gz", gzip.compress(f"{LINE}\n{LINE}\n".encode(), mtime=0)),
+    ],
+    ids=["json", "windows", "array", "gzip"],
+)
+def test_ordinary_files_read_as_clean_ones(read, name, content):
+    assert [results(doc) for doc in read(content, name)] == [results(read(LINE)[0])] * 2
+
+
+def test_a_missing_layer_is_unannotated_and_extra_keys_are_counted(read):
+    lost = Counter()
+    (doc,) = read({"sentences": [["Hi"]], "ner": [[]], "weight": 2}, lost=lost)
+    assert results(doc) == {
+        "entities": [],
+        "relations": None,
+        "clusters": None,
+        "events": None,
+    }
+    assert list(+lost) == ['"weight" fields, which a Doc has no place for']
+
+
+def test_empty_tokens_and_sentences_keep_offsets_right(read):
+    lost = Counter()
+    sentences, ner = (
+        [["", "A"], [], ["B", "", "C"]],
+        [[[0, 1, "X"]], [], [[3, 3, "Y"], [4, 4, "Z"]]],
+    )
+    (doc,) = read({"sentences": sentences, "ner": ner}, lost=lost)
+    assert [(s.text, s.label_) for s in doc.spans["entities"]] == [
+        ("A", "X"),
+        ("C", "Z"),
+    ]
+    assert +lost == {"spans of empty tokens alone": 1}
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"ner": [[]] * 12}, '2 sentences but 12 "ner" lists'),
+        ({"ner": [[], [[0, 0, "PER"]]]}, "not of the sentence"),
+        ({"ner": [[], [[7, 8, "PER"]]]}, "Ends must be inclusive"),
+        (
+            {"relations": [[[0, 0, "AFF"]], []]},
+            r"where \[start, end, start, end, label\]",
+        ),
+        ({"events": [[[[0, 0, "Who"], [1, "Go"]]], []]}, r"where \[\[token, type\]"),
+        ({"sentences": ["Zoë left."]}, "each a list of tokens"),
+    ],
+)
+def test_errors_name_the_file_line_document_and_cause(read, change, cause):
+    with pytest.raises(ValueError, match=f"data.jsonl, line 3, document d1: .*{cause}"):
+        read(f"{LINE}\n\n{json.dumps(RECORD | change)}")
+
+
+def test_broken_files_are_named(read):
+    with pytest.raises(ValueError, match="data.jsonl, line 2: it is not valid JSON"):
+        read(f"{LINE}\n{LINE[:40]}")
+    with pytest.raises(ValueError, match="data.jsonl: the text is not UTF-8"):
+        read(LINE.encode("utf-16"))
+    with pytest.raises(ValueError, match="data.spacy is not a DocBin"):
+        read(LINE, "data.spacy")
+
+
+def test_writes_what_it_read(read, tmp_path):
+    write_docs(read(LINE), tmp_path / "out.jsonl", "dygie")
+    assert json.loads((tmp_path / "out.jsonl").read_bytes()) == RECORD
+
+
+@pytest.mark.parametrize("format", ["spacy", "jsonl"])
+def test_round_trips(blank, tmp_path, format):
+    docs = [arrest(blank), bank(blank), blank("Not annotated.")]
+    docs[0].user_data["id"] = "first"
+    write_docs(docs, tmp_path / f"out.{format}")
+    after = list(read_docs(tmp_path / f"out.{format}", blank))
+    assert [*map(results, after)] == [*map(results, docs)]
+    assert after[0].user_data["id"] == "first"
+
+
+def test_a_label_inside_a_token_splits_it(read):
+    (doc,) = read(
+        {"text": "IL-2R binds", "entities": [{"start": 0, "end": 4, "label": "P"}]}
+    )
+    assert (doc.text, doc.spans["entities"][0].text) == ("IL-2R binds", "IL-2")
+    with pytest.raises(
+        ValueError, match="line 1: characters 0 to 3 are 'IL-', not 'IL-2'"
+    ):
+        read(
+            {
+                "text": "IL-2R",
+                "entities": [{"start": 0, "end": 3, "text": "IL-2", "label": "P"}],
+            }
+        )
+
+
+def test_what_a_format_cannot_hold_is_counted(blank, trained, tmp_path):
+    lost, doc = Counter(), arrest(blank)
+    declare_labels(doc, events=["Arrest", "Charge"])
+    write_docs(
+        [doc, trained("Police arrested Bo.")], tmp_path / "out.jsonl", "dygie", lost
+    )
+    assert sorted(lost.values()) == [1, 1]
+
+
+def test_a_failed_write_keeps_the_old_file(blank, tmp_path):
+    def docs():
+        yield arrest(blank)
+        raise ValueError
+
+    (path := tmp_path / "out.jsonl").write_text("old")
+    with pytest.raises(ValueError):
+        write_docs(docs(), path)
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_scierc_counts(blank, corpora):
+    docs = [
+        d
+        for path in (corpora / "scierc").glob("*.json")
+        for d in read_docs(path, blank)
+    ]
+    assert count_annotations(docs) == {
+        "documents": 500,
+        "sentences": 2687,
+        "entities": 8094,
+        "relations": 4648,
+        "clusters": 1015,
+    }
