@@ -26,6 +26,9 @@ def package_pipeline(
 ) -> None:
     """Write `output/<lang>_<name>-<version>/`, a folder that pip installs."""
     nlp = spacy.load(model)
+    if all(isinstance(pipe, SavedPipe) for _, pipe in nlp.components):
+        # They list every word of the training data, and our components need none.
+        nlp = spacy.load(model, exclude=["strings"])
     nlp.meta.update(meta)
     if eight_bit:
         store_in_eight_bits(nlp)

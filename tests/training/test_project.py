@@ -121,7 +121,9 @@ def test_the_workflow_trains_evaluates_and_packages(corpora, tiny_bert, tmp_path
         in srsly.read_json(tmp_path / "training/scierc/dev.json")["entity_per_type"]
     )
     (model,) = tmp_path.glob("packages/en_dygie_scierc-*/*/en_dygie_scierc-*")
-    assert spacy.load(model)("A parser for text.")._.relations is not None
+    nlp = spacy.load(model)
+    assert "Lambertian" not in nlp.vocab.strings  # a word of the corpus
+    assert nlp("A parser for text.")._.relations is not None
 
 
 def test_a_real_transformer_through_train_evaluate_and_package(blank, tmp_path):
