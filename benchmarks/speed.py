@@ -21,7 +21,7 @@ import torch
 import typer
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example
+from spacy.training import Example, minibatch_by_words
 from transformers import AutoModel, AutoTokenizer
 
 from spacy_dygie.formats import blank_pipeline, read_docs
@@ -65,7 +65,7 @@ def bare_seconds(name: str, batches: list[list[str]], repeats: int = 3) -> float
 def training_seconds(nlp: Language, docs: list[Doc]) -> tuple[float, float]:
     """Of one pass over the Docs, and of the optimizer's steps within it."""
     examples = [Example(nlp.make_doc(doc.text), doc) for doc in docs]
-    batches = list(spacy.util.minibatch_by_words(examples, 300, tolerance=0.3))
+    batches = list(minibatch_by_words(examples, 300, tolerance=0.3))
     optimizer = build_optimizer(10**6)
     for _ in range(2):  # the first pass warms up
         start, stepping = time.perf_counter(), 0.0

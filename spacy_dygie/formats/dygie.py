@@ -102,7 +102,11 @@ class _Reader:
 
     def _row(self, start: int, end: int, label: str) -> Row | None:
         span = self.doc[self.numbers[start] : self.numbers[end + 1]]
-        return Row(span.start_char, span.end_char, label, 1.0) if len(span) else None
+        return (
+            Row(span.start_char, span.end_char, label.strip(), 1.0)
+            if len(span)
+            else None
+        )
 
 
 def _parts(key: str, item: Any) -> list[tuple[int, int, str]]:

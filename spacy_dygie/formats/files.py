@@ -66,7 +66,7 @@ def json_records(
             line += "".join(rest for _, rest in numbered)
         try:
             # Two files that were joined leave a byte-order mark in the middle.
-            value = json.loads(line.lstrip("\ufeff").rstrip())
+            value = json.loads(line.lstrip("\ufeff").rstrip(), parse_float=_number)
         except json.JSONDecodeError as error:
             at = number + error.lineno - 1
             fail(f"{name}, line {at}: it is not valid JSON ({error.msg}).")
@@ -75,6 +75,12 @@ def json_records(
             yield from ((f"{name}, item {i}", item) for i, item in enumerate(value, 1))
         else:
             yield f"{name}, line {number}", value
+
+
+def _number(text: str) -> float:
+    """A data frame writes the offset 3 as 3.0."""
+    value = float(text)
+    return int(value) if value.is_integer() else value
 
 
 def _numbered(lines: Iterable[str], name: object) -> Iterator[tuple[int, str]]:

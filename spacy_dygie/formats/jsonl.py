@@ -85,7 +85,7 @@ def from_json(record: dict[str, Any], nlp: Language, lost: Counter[str]) -> Doc:
                 f"characters {start} to {end} are {text[start:end]!r}, not "
                 f"{span['text']!r}. Offsets count characters, and ends are exclusive."
             )
-        return Row(start, end, str(label), float((scored or span).get("score", 1.0)))
+        return Row(start, end, label.strip(), float((scored or span).get("score", 1.0)))
 
     try:
         labels = Labels(

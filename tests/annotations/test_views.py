@@ -11,8 +11,10 @@ from spacy.vocab import Vocab
 
 import spacy_dygie
 from spacy_dygie import Argument, Cluster, Event, Relation, entity_score, set_entities
+from spacy_dygie.annotations.offsets import Offsets
+from spacy_dygie.annotations.scope import Scope
 
-from ..toy import annotated, arrest, bank, find, results
+from ..toy import ROOT, annotated, arrest, bank, find, results
 
 ROUND_TRIPS = {
     "bytes": lambda doc: Doc(Vocab()).from_bytes(doc.to_bytes()),
@@ -182,6 +184,26 @@ def test_bad_values_are_refused_and_change_nothing(blank):
     with pytest.raises(ValueError, match="empty"):
         doc._.coref_clusters = [Cluster([doc[1:1]])]
     assert results(doc) == results(other)
+
+
+def test_docs_stored_in_format_1_open_whole(blank):
+    stored = DocBin().from_disk(ROOT / "tests" / "stored" / "format-1.spacy")
+    first, second = stored.get_docs(blank.vocab)
+    assert (results(first), results(second)) == (
+        results(arrest(blank)),
+        results(bank(blank)),
+    )
+    assert [entity_score(span) for span in first.spans["entities"]] == [
+        0.9,
+        0.8,
+        0.7,
+        1,
+    ]
+    scope = Scope(second, "events", Offsets(second))
+    assert [scope.covers((0, 1), label) for label in ("Quit", "Arrest")] == [
+        True,
+        False,
+    ]
 
 
 def test_a_later_format_is_refused(blank):

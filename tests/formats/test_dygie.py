@@ -58,9 +58,10 @@ def test_reads_every_layer(read):
         ("a.json", f"{LINE}\n{LINE}"),
         ("a.jsonl", f"\ufeff\r\n{LINE}\r\n\r\n\ufeff{LINE}\r\n \r\n"),
         ("a.json", json.dumps([RECORD, RECORD], indent=2)),
+        ("a.jsonl", f"{LINE}\n" + LINE.replace('0, "PER"', '0.0, " PER "')),
         ("a.JSONL.gz", gzip.compress(f"{LINE}\n{LINE}\n".encode(), mtime=0)),
     ],
-    ids=["json", "windows", "array", "gzip"],
+    ids=["json", "windows", "array", "data frame", "gzip"],
 )
 def test_ordinary_files_read_as_clean_ones(read, name, content):
     assert [results(doc) for doc in read(content, name)] == [results(read(LINE)[0])] * 2

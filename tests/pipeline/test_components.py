@@ -212,6 +212,11 @@ def test_a_stream_does_not_grow_the_vocabulary(trained_path, monkeypatch):
     assert len(nlp.vocab.strings) == size
 
 
+def test_a_bad_text_in_a_worker_is_an_error_not_a_gap(trained):
+    with pytest.raises(ValueError, match="surrogates"):
+        list(trained.pipe([ARREST, "half \ud83d a character"], n_process=2))
+
+
 def test_given_tokens_are_read_as_they_are(trained):
     words = [token.text for token in trained.make_doc(ARREST)]
     doc = trained(Doc(trained.vocab, words=words))
