@@ -13,6 +13,7 @@ from .offsets import Offsets, Place
 from .storage import ENTITIES, EVENTS, RELATIONS, ROLES
 
 _SCOPE = "scope"
+_NO_LABEL = "(none)"  # stands for an empty list, as an empty kb_id stands for all
 
 Region = tuple[Place, frozenset[str] | None]
 """A stretch of text and the labels annotated in it; None stands for all."""
@@ -31,12 +32,9 @@ def declare_labels(
     for layer, labels in given.items():
         if labels is None:
             continue
-        if isinstance(labels, str) or not (labels := sorted(labels)):
-            raise ValueError(
-                f"`{layer}` must be a list of one or more labels. To say that none "
-                "is annotated, leave the layer unset."
-            )
-        _restate(doc, layer, ["", *labels])
+        if isinstance(labels, str):
+            raise TypeError(f"`{layer}` must be a list of labels, not one string.")
+        _restate(doc, layer, ["", *(sorted(labels) or [_NO_LABEL])])
 
 
 def declares_labels(doc: Doc) -> bool:

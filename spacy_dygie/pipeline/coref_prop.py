@@ -7,11 +7,11 @@ from torch import Tensor
 
 from ..annotations import storage
 from ..layers.graph import Beam, Scored, SpanGraph, WordSpan
-from .base import Found, GraphPipe
 from .gold import Gold
+from .task import Found, TaskPipe
 
 
-class CorefProp(GraphPipe):
+class CorefProp(TaskPipe):
     layer = storage.CLUSTERS
     attribute = "doc._.coref_clusters"
 

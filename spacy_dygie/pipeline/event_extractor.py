@@ -5,18 +5,19 @@ from functools import partial
 from typing import Any
 
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from ..annotations import storage
 from ..layers.graph import Beam, Scored, SpanGraph, WordSpan
-from .base import Found, GraphPipe
 from .gold import Gold, Labelled
 from .labels import LabelSet
+from .task import Found, TaskPipe
 
 EventScores = tuple[Scored, Tensor, Scored]
 
 
-class EventExtractor(GraphPipe):
+class EventExtractor(TaskPipe):
     layer = storage.EVENTS
     attribute = "doc._.events"
 
@@ -66,6 +67,13 @@ class EventExtractor(GraphPipe):
         for trigger, *arguments in gold.items[self.layer]:
             seen = {*self.schema.get(trigger.label, ()), *(a.label for a in arguments)}
             self.schema[trigger.label] = sorted(seen)
+
+    def annotated(self, gold: Gold, beam: Beam) -> tuple[NDArray, NDArray]:
+        fully, partly = super().annotated(gold, beam)
+        if beam == Beam.TRIGGER or not self.roles:
+            return fully, partly
+        roles = gold.annotated(storage.ROLES, self.roles)
+        return fully & roles.all(1), partly & roles.any(1)
 
     def model_inputs(self, graph: SpanGraph, gold: Gold | None) -> tuple:
         return graph, partial(self._choose, graph, gold), self.reach

@@ -14,14 +14,14 @@ from ..layers.graph import Scored, SpanLimits
 from ..layers.shim import to_torch
 from ..layers.span_graph import GraphInput
 from ..text.words import Words
-from .base import GraphPipe
 from .gold import Gold
+from .task import TaskPipe
 
-Predictions = dict[GraphPipe, list[Record]]
+Predictions = dict[TaskPipe, list[Record]]
 
 
 def predict_jointly(
-    model: Model, limits: SpanLimits, pipes: Sequence[GraphPipe], docs: list[Doc]
+    model: Model, limits: SpanLimits, pipes: Sequence[TaskPipe], docs: list[Doc]
 ) -> list[Predictions]:
     results: list[Predictions] = [{pipe: [] for pipe in pipes} for _ in docs]
     words = Words(docs)
@@ -41,11 +41,11 @@ def predict_jointly(
 def learn_jointly(
     model: Model,
     limits: SpanLimits,
-    pipes: Sequence[GraphPipe],
+    pipes: Sequence[TaskPipe],
     gold: Gold,
     *,
     frozen_graph: bool,
-) -> tuple[float, dict[GraphPipe, float]]:
+) -> tuple[float, dict[TaskPipe, float]]:
     """Add to all gradients. Returns the mention loss and each component's loss."""
     if not gold.words or not pipes:
         return 0.0, dict.fromkeys(pipes, 0.0)
@@ -64,15 +64,15 @@ def learn_jointly(
 
 
 def _mention_loss(
-    candidates: Scored, is_gold: Tensor, pipes: Sequence[GraphPipe], gold: Gold
+    candidates: Scored, is_gold: Tensor, pipes: Sequence[TaskPipe], gold: Gold
 ) -> Tensor:
     """Teaches each beam its gold spans, where its component's layer is annotated."""
     logits = candidates.logits
     weight = torch.zeros_like(logits)
     for pipe in pipes:
-        known = to_torch(gold.annotated(pipe.layer, pipe.labels))
-        fully, partly = (k[candidates.rows[:, 0]] for k in (known.all(1), known.any(1)))
         for beam in pipe.mentions(gold):
+            by_word = map(to_torch, pipe.annotated(gold, beam))
+            fully, partly = (known[candidates.rows[:, 0]] for known in by_word)
             # Where only some labels are annotated, a likely mention may have another.
             wrong = fully | (partly & (logits[:, beam] < 0))
             weight[:, beam] = pipe.loss_weight * (is_gold[:, beam] | wrong)

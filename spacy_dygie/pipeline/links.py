@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from spacy.language import Language
 
-from .base import GraphPipe
+from .task import TaskPipe
 
 if TYPE_CHECKING:
     from .span_graph import SpanGraphPipe
@@ -23,8 +23,8 @@ class Links:
     def __init__(self, nlp: Language, owner: "SpanGraphPipe") -> None:
         self.nlp = nlp
         self.owner = owner
-        self.announced: list[GraphPipe] = []
-        self.expected: list[GraphPipe] = []
+        self.announced: list[TaskPipe] = []
+        self.expected: list[TaskPipe] = []
         self.closed = False  # by a later span_graph, which the rest belong to
 
     def restart(self) -> None:
@@ -34,20 +34,20 @@ class Links:
 
     def announce(self, component: object) -> None:
         self.closed |= isinstance(component, type(self.owner))
-        if isinstance(component, GraphPipe) and not self.closed:
+        if isinstance(component, TaskPipe) and not self.closed:
             self.announced.append(component)
             component.span_graph = self.owner
 
-    def components(self) -> list[GraphPipe]:
+    def components(self) -> list[TaskPipe]:
         at_home = self.announced == self.expected
         return self._after_owner(self.nlp.components) if at_home else self.announced
 
-    def _after_owner(self, pipeline: Iterable[tuple[str, Callable]]) -> list[GraphPipe]:
-        found: list[GraphPipe] = []
+    def _after_owner(self, pipeline: Iterable[tuple[str, Callable]]) -> list[TaskPipe]:
+        found: list[TaskPipe] = []
         ours = False
         for _, pipe in pipeline:
             if isinstance(pipe, type(self.owner)):
                 ours = pipe is self.owner
-            elif ours and isinstance(pipe, GraphPipe):
+            elif ours and isinstance(pipe, TaskPipe):
                 found.append(pipe)
         return found

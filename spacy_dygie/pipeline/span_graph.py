@@ -8,18 +8,18 @@ from uuid import uuid4
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples
-from thinc.api import Model, Optimizer, set_dropout_rate
+from spacy.training import Example
+from thinc.api import Model, set_dropout_rate
 
 from ..layers.graph import SpanLimits
 from ..layers.shim import shim_of
 from ..text.sentences import ensure_sentences
-from .base import WAITING, GraphPipe
+from .component import Component, require_plugin
 from .gold import Gold, covering_limit
 from .joint import Predictions, learn_jointly, predict_jointly
 from .labels import RARE
 from .links import Links
-from .saved import SavedPipe, require_plugin
+from .task import WAITING, TaskPipe
 
 DEFAULT_WIDTH = 8  # for a pipeline that was initialized without data
 
@@ -30,11 +30,11 @@ class _Lesson:
 
     examples: list[Example]
     gold: Gold
-    losses: dict[GraphPipe, float]
+    losses: dict[TaskPipe, float]
     frozen_graph: bool
 
 
-class SpanGraphPipe(SavedPipe):
+class SpanGraphPipe(Component):
     """Runs the joint pass, in training and in prediction.
 
     A frozen or disabled component still runs in it: it feeds those after it as it
@@ -63,7 +63,7 @@ class SpanGraphPipe(SavedPipe):
         width = self.max_width or self.cfg.get("width") or DEFAULT_WIDTH
         return SpanLimits(width, self.cfg.get("breaks", 0))
 
-    def _pipes(self) -> list[GraphPipe]:
+    def _pipes(self) -> list[TaskPipe]:
         return [pipe for pipe in self._links.components() if pipe.is_initialized]
 
     # Prediction.
@@ -125,23 +125,10 @@ class SpanGraphPipe(SavedPipe):
             needed = covering_limit(values, 1 - RARE / 2)
             self.cfg[key] = max(needed, self.cfg.get(key, 0))
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        validate_examples(examples, "SpanGraphPipe.update")
-        loss = self._learn(list(examples), drop, frozen_graph=False)
-        losses[self.name] = losses.get(self.name, 0.0) + loss
-        if sgd not in (None, False):
-            self.finish_update(sgd)
-        return losses
+    def learn(self, examples: list[Example], drop: float) -> float:
+        return self._learn(examples, drop, frozen_graph=False)
 
-    def claim(self, pipe: GraphPipe, examples: list[Example], drop: float) -> float:
+    def claim(self, pipe: TaskPipe, examples: list[Example], drop: float) -> float:
         """A component's loss on a batch. If span_graph is frozen, the pass runs now."""
         lesson = self._lesson
         if not (lesson and lesson.examples == examples and pipe in lesson.losses):
@@ -179,7 +166,7 @@ class SpanGraphPipe(SavedPipe):
         return loss
 
     def _note_beams(
-        self, pipes: list[GraphPipe], gold: Gold, *, frozen_graph: bool
+        self, pipes: list[TaskPipe], gold: Gold, *, frozen_graph: bool
     ) -> None:
         """A beam that was never trained would propose no spans."""
         for pipe in pipes:

@@ -8,11 +8,11 @@ from torch import Tensor
 from ..annotations import storage
 from ..annotations.entities import add_to_ents, set_entities
 from ..layers.graph import Beam, Scored, SpanGraph, WordSpan
-from .base import Found, GraphPipe
 from .gold import Gold
+from .task import Found, TaskPipe
 
 
-class SpanNER(GraphPipe):
+class SpanNER(TaskPipe):
     layer = storage.ENTITIES
     attribute = 'doc.spans["entities"]'
 

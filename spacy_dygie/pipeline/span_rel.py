@@ -6,13 +6,13 @@ from torch import Tensor
 
 from ..annotations import storage
 from ..layers.graph import Beam, Scored, SpanGraph, WordSpan
-from .base import Found, GraphPipe
 from .gold import Gold
+from .task import Found, TaskPipe
 
 Pair = tuple[WordSpan, WordSpan]
 
 
-class SpanRel(GraphPipe):
+class SpanRel(TaskPipe):
     layer = storage.RELATIONS
     attribute = "doc._.relations"
 

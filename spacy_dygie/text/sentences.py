@@ -100,6 +100,8 @@ class _Splitter:
         stem = mark[:-1] or (
             self.words[stop - 1] if stop and not self.gaps[stop] else ""
         )
+        if stem.isupper() and stem.isalpha():
+            stem = stem.title()
         if stem in _LEADING or (stem in _BEFORE_NUMBERS and word[0].isdigit()):
             return False
         if stem in _TRAILING or _INITIALS.fullmatch(stem):

@@ -6,10 +6,10 @@ from spacy import registry
 from spacy.language import Language
 from spacy.util import resolve_dot_names
 
-from ..pipeline.base import GraphPipe
+from ..pipeline.component import require_plugin
 from ..pipeline.gold import Gold
-from ..pipeline.saved import require_plugin
 from ..pipeline.span_graph import SpanGraphPipe
+from ..pipeline.task import TaskPipe
 
 
 @registry.callbacks("spacy-dygie.AddLabels.v1")
@@ -27,7 +27,7 @@ def _add_labels(nlp: Language) -> Language:
         for name, pipe in nlp.components
         if name in nlp.disabled
         and name not in config["training"]["frozen_components"]
-        and isinstance(pipe, GraphPipe | SpanGraphPipe)
+        and isinstance(pipe, TaskPipe | SpanGraphPipe)
     ]
     if sourced:
         (corpus,) = resolve_dot_names(config, [config["training"]["train_corpus"]])

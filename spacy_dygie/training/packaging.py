@@ -9,13 +9,13 @@ from spacy.cli.package import package
 from spacy.language import Language
 
 from ..layers.shim import TorchShim
-from ..pipeline.saved import SavedPipe
+from ..pipeline.component import Component
 
 
 def store_in_eight_bits(nlp: Language) -> None:
     """Save our components' weights in a quarter of the room, until they next train."""
     for _, pipe in nlp.components:
-        for node in pipe.model.walk() if isinstance(pipe, SavedPipe) else ():
+        for node in pipe.model.walk() if isinstance(pipe, Component) else ():
             for shim in node.shims:
                 if isinstance(shim, TorchShim):
                     shim.eight_bit = True
@@ -26,7 +26,7 @@ def package_pipeline(
 ) -> None:
     """Write `output/<lang>_<name>-<version>/`, a folder that pip installs."""
     nlp = spacy.load(model)
-    if all(isinstance(pipe, SavedPipe) for _, pipe in nlp.components):
+    if all(isinstance(pipe, Component) for _, pipe in nlp.components):
         # They list every word of the training data, and our components need none.
         nlp = spacy.load(model, exclude=["strings"])
     nlp.meta.update(meta)

@@ -10,8 +10,8 @@ from spacy.tokens import Doc, Span
 
 from spacy_dygie import entity_score
 from spacy_dygie.formats import blank_pipeline
-from spacy_dygie.pipeline.base import WAITING
 from spacy_dygie.pipeline.stream import annotate_texts
+from spacy_dygie.pipeline.task import WAITING
 
 from ..toy import (
     ARREST,

@@ -204,6 +204,16 @@ def test_an_unannotated_layer_or_label_is_no_negative():
     assert [(e.label, e.score > 0.9) for e in doc._.events] == [("Arrest", True)]
 
 
+def test_triggers_alone_teach_nothing_about_arguments():
+    nlp = build_pipeline(["event_extractor"])
+    bare = annotated(
+        nlp, ARREST, events=[("Arrest", "arrested"), ("Charge", "charged")]
+    )
+    declare_labels(bare, roles=[])
+    train(nlp, [bare] * 5 + [arrest(nlp)], steps=120)
+    assert results(nlp(ARREST))["events"] == results(arrest(nlp))["events"]
+
+
 def test_joined_docs_are_annotated_only_where_their_parts_were(blank):
     first = annotated(blank, "Ann left", events=[])
     declare_labels(first, events=["Go"])

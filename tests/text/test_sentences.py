@@ -16,6 +16,7 @@ CASES = [
     "“We left.” |She smiled. |“So did we,” he said.",
     'He said , " We left . " |Then he smiled . |" Fine , " she said .',
     "It hit Pseudomonas syringae pv. tomato hard.",
+    "GOV. RUIZ MET DR. OKAFOR ON JAN. 5. |THEY TALKED.",
     "troops left. |rebels came",
     "Rebels attack town\n\n|Ten people died.",
     "Rebels attack town\r\n \r\n|Ten people died.",

@@ -4,20 +4,21 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 from weakref import WeakKeyDictionary
 
+from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, validate_examples
+from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer
+from thinc.api import Model
 from torch import Tensor
 
 from ..annotations import storage
 from ..annotations.scope import mark_annotated
 from ..layers.graph import Beam, Scored, SpanGraph, WordSpan
 from ..layers.shim import shim_of
+from .component import Component
 from .gold import Gold, covering_limit
 from .labels import LabelSet
-from .saved import SavedPipe
 
 if TYPE_CHECKING:
     from .span_graph import SpanGraphPipe
@@ -27,12 +28,12 @@ REACH_COVERAGE = 0.99
 Found = list[tuple[WordSpan, str, float]]
 """One predicted item: its spans, each with a label and a probability."""
 
-WAITING: WeakKeyDictionary[Doc, dict["GraphPipe", list[storage.Record]]]
+WAITING: WeakKeyDictionary[Doc, dict["TaskPipe", list[storage.Record]]]
 WAITING = WeakKeyDictionary()
 """Predictions between span_graph and their component. Nothing is left on a Doc."""
 
 
-class GraphPipe(SavedPipe):
+class TaskPipe(Component):
     """A task with its own labels, loss and scores.
 
     span_graph runs the models of all its components in one pass, so that each can
@@ -154,22 +155,13 @@ class GraphPipe(SavedPipe):
         shim_of(self.model).make(width=span_graph.model.get_dim("nO"), **self.sizes())
         self.cfg["span_graph"] = span_graph.cfg["id"]  # the only one that it can read
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        losses = {} if losses is None else losses
-        validate_examples(examples, f"{type(self).__name__}.update")
-        self.require_initialized()
-        loss = self._linked().claim(self, list(examples), drop)
-        losses[self.name] = losses.get(self.name, 0.0) + loss
-        if sgd not in (None, False):
-            self.finish_update(sgd)
-        return losses
+    def learn(self, examples: list[Example], drop: float) -> float:
+        return self._linked().claim(self, examples, drop)
+
+    def annotated(self, gold: Gold, beam: Beam) -> tuple[NDArray, NDArray]:
+        """By word: whether all its labels are annotated there, and whether any is."""
+        known = gold.annotated(self.layer, self.labels)
+        return known.all(axis=1), known.any(axis=1)  # type: ignore[return-value]
 
     def span_loss(self, graph: SpanGraph, scores: Scored, gold: Gold) -> Tensor:
         """The loss of labelling single spans: entities, or triggers."""

@@ -1,13 +1,15 @@
-"""What all five components share: their format version, and its check on loading."""
+"""What all five components share: the update step, and their format version."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import srsly
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
+from spacy.training import Example, validate_examples
 from spacy.util import ensure_path
 from spacy.vocab import Vocab
-from thinc.api import Model
+from thinc.api import Model, Optimizer
 
 from .. import __version__
 from ..annotations import register_extensions
@@ -23,7 +25,7 @@ def require_plugin(nlp: Language) -> None:
     nlp.meta["requirements"] = [*others, f"spacy-dygie>={__version__}"]
 
 
-class SavedPipe(TrainablePipe):
+class Component(TrainablePipe):
     """`cfg` holds what was learnt from the data. Settings stay in the config."""
 
     def __init__(self, vocab: Vocab, model: Model, name: str) -> None:
@@ -43,6 +45,27 @@ class SavedPipe(TrainablePipe):
                 f"{self.name} has no weights yet. Train the pipeline, or call "
                 "nlp.initialize(get_examples)."
             )
+
+    def learn(self, examples: list[Example], drop: float) -> float:
+        """Add to the gradients, and return the loss."""
+        raise NotImplementedError
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples = list(examples)
+        validate_examples(examples, f"{type(self).__name__}.update")
+        self.require_initialized()
+        losses = {} if losses is None else losses
+        losses[self.name] = losses.get(self.name, 0.0) + self.learn(examples, drop)
+        if sgd not in (None, False):
+            self.finish_update(sgd)
+        return losses
 
     def from_disk(self, path: Any, *, exclude: Any = ()) -> Any:
         self._check_format(srsly.read_json(ensure_path(path) / "cfg"))
