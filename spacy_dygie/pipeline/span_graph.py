@@ -80,7 +80,15 @@ class SpanGraphPipe(Component):
                     break
             if not docs:
                 return
-            yield from super().pipe(docs, batch_size=len(docs))
+            try:
+                predictions = self.predict(docs)
+            except Exception as error:
+                self.get_error_handler()(self.name, self, docs, error)
+                continue
+            # One at a time, as a batch may hold the same Doc twice.
+            for doc, found in zip(docs, predictions, strict=True):
+                self.set_annotations([doc], [found])
+                yield doc
 
     def predict(self, docs: Iterable[Doc]) -> list[Predictions]:
         self.require_initialized()

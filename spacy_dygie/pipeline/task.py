@@ -191,9 +191,8 @@ class TaskPipe(Component):
     def compatible_rows(self, graph: SpanGraph, rows: Tensor, beam: Beam) -> set[int]:
         """Of mentions that overlap where the gold never does, only the likeliest."""
         logits = graph.mention_logits[rows, beam].tolist()
-        return set(
-            rows[self.label_set.compatible(graph.spans_at(rows), logits)].tolist()
-        )
+        kept = self.label_set.compatible(graph.spans_at(rows), logits)
+        return set(rows[kept].tolist())
 
     def set_annotations(
         self, docs: Iterable[Doc], scores: Sequence[list[storage.Record]]

@@ -25,11 +25,8 @@ class Schedule:
         rising = max(self.warmup * self.total_steps, 1)
         left = max(self.total_steps + 1 - step, 1)
         falling = left / max(self.total_steps + 1 - rising, 1)
-        peak = (
-            BASE_RATE * (BASE_WIDTH / max(width, 384)) ** 2
-            if self.peak is None
-            else self.peak
-        )
+        suited = BASE_RATE * (BASE_WIDTH / max(width, 384)) ** 2
+        peak = suited if self.peak is None else self.peak
         return peak * min(step / rising, falling, 1)
 
 

@@ -217,6 +217,11 @@ def test_a_bad_text_in_a_worker_is_an_error_not_a_gap(trained):
         list(trained.pipe([ARREST, "half \ud83d a character"], n_process=2))
 
 
+def test_one_doc_twice_in_a_batch(trained):
+    docs = trained.pipe([trained.make_doc(ARREST)] * 2)
+    assert [len(doc._.events) for doc in docs] == [2, 2]
+
+
 def test_given_tokens_are_read_as_they_are(trained):
     words = [token.text for token in trained.make_doc(ARREST)]
     doc = trained(Doc(trained.vocab, words=words))
