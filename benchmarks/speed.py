@@ -118,6 +118,8 @@ def main(
         "import_spacy_transformers_s",
         process_seconds("-c", "import spacy_transformers"),
     )
+    with_bert = "import spacy_transformers; from transformers import BertModel"
+    record("import_with_bert_s", process_seconds("-c", with_bert))
     record("help_s", process_seconds("-m", "spacy_dygie", "--help"))
 
     total, stepping = training_seconds(spacy.load(model), docs)

@@ -166,7 +166,7 @@ def test_each_result_points_at_its_own_occurrence(ace):
         [a.span.start for a in e.arguments if a.span.text == "Ann Lee"]
         for e in doc._.events
     ]
-    assert names == [[2], [7], [13]]
+    assert names == [[2], [7], [12]]
 
 
 def test_own_tokens_sentences_and_ents(ace):

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Sequence, Set
 
 import numpy
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from .counts import Counts
 
@@ -41,6 +40,8 @@ def _b_cubed(shared: NDArray, ours: NDArray, theirs: NDArray) -> Counts:
 
 def _ceaf_e(shared: NDArray, ours: NDArray, theirs: NDArray) -> Counts:
     """The best one-to-one pairing of clusters (Luo 2005)."""
+    from scipy.optimize import linear_sum_assignment  # or it would slow spacy.load
+
     similarity = 2 * shared / (ours[:, None] + theirs)
     best = float(similarity[linear_sum_assignment(similarity, maximize=True)].sum())
     return Counts(best, len(ours), best, len(theirs))

@@ -10,6 +10,7 @@ from thinc.api import Optimizer
 from torch import nn
 
 BASE_WIDTH, BASE_RATE = 768, 5e-5  # so a 384-wide encoder gets 2e-4
+OPEN_ENDED_STEPS = 500  # what the warm-ups are a share of, in a run of unknown length
 
 
 @dataclass(frozen=True)
@@ -18,13 +19,13 @@ class Schedule:
 
     peak: float | None  # None suits the rate to the encoder's width
     warmup: float
-    total_steps: int
+    total_steps: int | None  # None for a run of unknown length: the rate never falls
 
     def __call__(self, step: int, width: int = BASE_WIDTH) -> float:
         """The rate of a step, counted from 1. Past the end it keeps the last rate."""
-        rising = max(self.warmup * self.total_steps, 1)
-        left = max(self.total_steps + 1 - step, 1)
-        falling = left / max(self.total_steps + 1 - rising, 1)
+        total = self.total_steps
+        rising = max(self.warmup * (total or OPEN_ENDED_STEPS), 1)
+        falling = max(total + 1 - step, 1) / max(total + 1 - rising, 1) if total else 1
         suited = BASE_RATE * (BASE_WIDTH / max(width, 384)) ** 2
         peak = suited if self.peak is None else self.peak
         return peak * min(step / rising, falling, 1)
@@ -88,7 +89,7 @@ class SplitOptimizer(Optimizer):
 
 @registry.optimizers("spacy-dygie.AdamW.v1")
 def build_optimizer(
-    total_steps: int,
+    total_steps: int | str,
     encoder_rate: float | None = None,
     encoder_warmup: float = 0.1,
     head_rate: float = 1e-3,
@@ -96,11 +97,12 @@ def build_optimizer(
     weight_decay: float = 0.01,
     grad_clip: float = 1.0,
 ) -> Optimizer:
-    if total_steps < 1:
-        raise ValueError(
-            "The optimizer's total_steps must be the length of the run, since its "
-            "rates fall to 0 over it. Set training.max_steps."
-        )
-    encoder = Schedule(encoder_rate, encoder_warmup, total_steps)
-    heads = Schedule(head_rate, head_warmup, total_steps)
+    """total_steps: the length of the run, over which the rates fall; 0 if unknown."""
+    # nlp.create_optimizer() passes "${training.max_steps}" as it stands. That is for a
+    # hand-written loop, whose length the config would not know anyway.
+    if isinstance(total_steps, str) and not total_steps.startswith("${"):
+        raise ValueError(f"total_steps must be a number, not {total_steps!r}.")
+    total = total_steps if isinstance(total_steps, int) and total_steps > 0 else None
+    encoder = Schedule(encoder_rate, encoder_warmup, total)
+    heads = Schedule(head_rate, head_warmup, total)
     return SplitOptimizer(encoder, heads, weight_decay, grad_clip)

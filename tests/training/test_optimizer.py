@@ -24,6 +24,12 @@ def test_other_components_get_the_two_rates_too():
         assert -weights[0] == pytest.approx(rate, rel=0.01)
 
 
-def test_a_run_needs_a_length():
-    with pytest.raises(ValueError, match="Set training.max_steps"):
-        build_optimizer(0)
+def test_a_run_of_unknown_length_warms_up_and_holds():
+    heads = build_optimizer(0, head_rate=8, head_warmup=0.02).heads
+    assert [heads(step) for step in (5, 10, 9999)] == [4, 8, 8]
+
+
+def test_a_loaded_pipeline_makes_its_own_optimizer(ace):
+    optimizer = ace.create_optimizer()
+    assert optimizer.encoder(9999, 384) == pytest.approx(2e-4)
+    assert optimizer.heads(9999) == 1e-3
