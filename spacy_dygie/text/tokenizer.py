@@ -12,7 +12,9 @@ from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix
 from .forms import BRACKETS
 
 _INVISIBLE = r"[\ufeff\u200b]"
-_CJK = r"[\u3000-\u9fff\uff00-\uff65]"  # scripts that leave no space around English
+# Scripts that leave no space around the English in them.
+_CJK_RANGES = r"\u3000-\u9fff\uff00-\uff65"
+_CJK = f"[{_CJK_RANGES}]"
 _PREFIXES = [rf"[-‐‑/]+(?=[{ALPHA}\"'“‘])", _INVISIBLE]
 # A line may be wrapped after a hyphen: "al-" must split as "al-Qaida" does.
 _SUFFIXES = [rf"(?<=[{ALPHA}0-9.])(?:-+|[‐‑/])", _INVISIBLE]
@@ -24,7 +26,7 @@ _INFIXES = [
     _INVISIBLE,
 ]
 # spaCy strips affixes one at a time, in time that is quadratic in a run of them.
-_UNBROKEN = re.compile(rf"(?=\S{{256}})(?!.*{_CJK}).")
+_UNBROKEN = re.compile(rf".*?(?:[^{_CJK_RANGES}]{{256}}|\W{{256}})")
 
 
 @registry.tokenizers("spacy-dygie.Tokenizer.v1")

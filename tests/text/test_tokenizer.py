@@ -17,6 +17,8 @@ from spacy_dygie.text.words import Words
         ["-LRB-"],
         ["Monday", ".", "新闻。" * 200, "Rebels"],
         ["(" * 20_000],  # stripped one by one, these would take minutes
+        ["中" + ")" * 20_000],
+        ["。" * 20_000],
     ],
 )
 def test_splits(blank, tokens):
