@@ -5,19 +5,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from ..annotations import (
-    Argument,
     Cluster,
-    Event,
-    Relation,
     set_clusters,
-    set_entities,
-    set_events,
-    set_relations,
 )
-from ..annotations.storage import Record, Row, span_at
+from ..annotations.rows import set_rows
+from ..annotations.storage import ENTITIES, EVENTS, RELATIONS, Record, Row, span_at
 
 
 @dataclass
@@ -66,24 +61,15 @@ def build_doc(nlp: Language, text: str, labels: Labels) -> Doc:
 
 
 def annotate(doc: Doc, labels: Labels) -> None:
-    def span(row: Row, label: str = "") -> Span:
-        return span_at(doc, row.start, row.end, label)
-
-    if labels.entities is not None:
-        spans = [span(row, row.label) for row in labels.entities]
-        set_entities(doc, spans, [row.score for row in labels.entities])
-    if labels.relations is not None:
-        pairs = labels.relations
-        set_relations(
-            doc, [Relation(span(h), span(t), h.label, h.score) for h, t in pairs]
-        )
+    layers = {
+        ENTITIES: None if labels.entities is None else [labels.entities],
+        RELATIONS: labels.relations,
+        EVENTS: labels.events,
+    }
+    for layer, records in layers.items():
+        if records is not None:
+            set_rows(doc, layer, records)
     if labels.clusters is not None:
-        set_clusters(
-            doc, [Cluster([*map(span, rows)]) for rows in labels.clusters if rows]
-        )
-    if labels.events is not None:
-        events = []
-        for trigger, *rows in labels.events:
-            arguments = [Argument(row.label, span(row), row.score) for row in rows]
-            events.append(Event(trigger.label, span(trigger), arguments, trigger.score))
-        set_events(doc, events)
+        # Through Cluster, which puts the mentions in order and drops repeats.
+        mentions = ([span_at(doc, r.start, r.end) for r in c] for c in labels.clusters)
+        set_clusters(doc, [Cluster(spans) for spans in mentions if spans])

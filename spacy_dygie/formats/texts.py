@@ -14,9 +14,8 @@ from .jsonl import text_of
 STDIN = Path("-")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 TEXT_SUFFIXES = (".txt", ".text", ".md")
-_JSON_START = re.compile(
-    r'\s*(\[?\s*\{\s*("|$)|\[\s*$)'
-)  # standard input has no suffix
+# Standard input has no suffix, so its first line must tell.
+_JSON_START = re.compile(r'\s*(\[?\s*\{\s*("|$)|\[\s*$)')
 
 Text = tuple[Any, str]
 """An id and a text."""

@@ -52,7 +52,7 @@ def _initialize(name: str, model: Model, X: Any = None, Y: Any = None) -> None:
         return
     loaded = huggingface_from_pretrained(name, {}, {})
     config = loaded.transformer.config
-    # It costs a CPU more time than the rest of attention, for no gain in accuracy.
+    # Its masks, one for each pair of pieces, are slow to draw on a CPU.
     config.update({key: 0.0 for key in _ATTENTION_DROPOUT if hasattr(config, key)})
     shim.make(
         config=config.to_json_string(),

@@ -38,12 +38,10 @@ class CorefProp(TaskPipe):
         right = cluster[(own[:, None] - back).clamp_min(0)] == cluster[:, None]
         right &= (cluster >= 0)[:, None] & logits.isfinite()
         right[:, 0] = ~right[:, 1:].any(dim=1)
-        losses = logits.logsumexp(1) - logits.masked_fill(~right, -torch.inf).logsumexp(
-            1
-        )
-        known = gold.annotated(self.layer, self.labels)[
-            [start for start, _ in spans], 0
-        ]
+        right_logits = logits.masked_fill(~right, -torch.inf)
+        losses = logits.logsumexp(1) - right_logits.logsumexp(1)
+        starts = [start for start, _ in spans]
+        known = gold.annotated(self.layer, self.labels)[starts, 0]
         return losses @ losses.new_tensor(known)
 
     def decode(self, graph: SpanGraph, scores: Scored) -> Iterator[Found]:

@@ -38,11 +38,6 @@ class EventExtractor(TaskPipe):
         """The roles that each event type was seen with. It is given no others."""
         return self.cfg.setdefault("schema", {})
 
-    def add_role(self, role: str) -> int:
-        is_new = self.role_set.add(role)
-        self.resize()
-        return int(is_new)
-
     def sizes(self) -> dict[str, int]:
         return {"labels": len(self.labels), "roles": len(self.roles)}
 

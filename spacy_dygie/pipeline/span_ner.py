@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 from torch import Tensor
 
 from ..annotations import storage
-from ..annotations.entities import add_to_ents, set_entities
+from ..annotations.entities import add_to_ents
 from ..layers.graph import Beam, Scored, SpanGraph, WordSpan
 from .gold import Gold
 from .task import Found, TaskPipe
@@ -31,7 +31,5 @@ class SpanNER(TaskPipe):
         return ([(spans[i], labels[label], score)] for i, label, score in found)
 
     def annotate(self, doc: Doc, records: list[storage.Record]) -> None:
-        rows = [record[0] for record in records]
-        spans = [storage.span_at(doc, row.start, row.end, row.label) for row in rows]
-        set_entities(doc, spans, [row.score for row in rows])
+        super().annotate(doc, records)
         add_to_ents(doc)

@@ -13,7 +13,7 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..annotations import storage
-from ..annotations.scope import mark_annotated
+from ..annotations.rows import set_rows
 from ..layers.graph import Beam, Scored, SpanGraph, WordSpan
 from ..layers.shim import shim_of
 from .component import Component
@@ -87,12 +87,7 @@ class TaskPipe(Component):
         return not {label for _, label in gold.firsts(self.layer)} <= set(self.labels)
 
     def annotate(self, doc: Doc, records: list[storage.Record]) -> None:
-        parts = [
-            [(storage.span_at(doc, r.start, r.end), r.label, r.score) for r in record]
-            for record in records
-        ]
-        storage.write_records(doc, self.layer, parts)
-        mark_annotated(doc, self.layer)
+        set_rows(doc, self.layer, records)
 
     # Labels.
 

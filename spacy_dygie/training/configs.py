@@ -12,7 +12,7 @@ def merge_configs(base: Path, overlay: Path, overrides: dict[str, Any]) -> Confi
     merged = load_config(base).merge(Config().from_disk(overlay, interpolate=False))
     pipeline = merged["nlp"]["pipeline"]
     merged["components"] = {name: merged["components"][name] for name in pipeline}
-    config = load_config(base).from_str(
+    config = Config().from_str(
         merged.to_str(interpolate=False), interpolate=False, overrides=overrides
     )
     filled = load_model_from_config(config, auto_fill=True).config
