@@ -45,7 +45,7 @@ def _open_ace(assets: Path, nlp: Language, lost: Counter[str]) -> Splits:
 
 def _scierc(assets: Path, nlp: Language, lost: Counter[str]) -> Splits:
     return {
-        split: list(read_docs(assets / "scierc" / f"{split}.json", nlp))
+        split: list(read_docs(assets / "scierc" / f"{split}.json", nlp, lost=lost))
         for split in ("train", "dev", "test")
     }
 
