@@ -22,19 +22,23 @@ _ATTENTION_DROPOUT = ("attention_probs_dropout_prob", "attention_dropout")
 @registry.architectures("spacy-dygie.Encoder.v1")
 def build_encoder(
     name: str,
+    layers: int | None = None,
     window: int = 192,
     context: int | None = None,
     frozen: bool = False,
+    frozen_layers: int = 0,
     lstm: int = 0,
     piece_dropout: float = 0.0,
     mixed_precision: bool = True,
 ) -> Model[list[Doc], list[Floats2d]]:
     """
     name: a model on the Hugging Face hub, or a folder. Only initializing reads it.
+    layers: keep only the first so many of its layers; None for all.
     window: the most wordpieces that the transformer sees at once.
     context: read each sentence in the middle of this many, an odd number, as far as
         the window allows. None fills each window with sentences, and reads none twice.
     frozen: keep the transformer's weights as they are.
+    frozen_layers: train only the layers above this many; 0 to train the input too.
     lstm: the width, in each direction, of a BiLSTM after the transformer; 0 for none.
     piece_dropout: the share of pieces that training hides, so that context must tell.
     mixed_precision: train in bfloat16 where the hardware has it.
@@ -46,6 +50,7 @@ def build_encoder(
         window=window,
         context=context,
         frozen=frozen,
+        frozen_layers=frozen_layers,
         piece_dropout=piece_dropout,
         mixed_precision=mixed_precision,
     )
@@ -55,14 +60,16 @@ def build_encoder(
     return Model(
         "dygie-encoder",
         _forward,
-        init=partial(_initialize, name),
+        init=partial(_initialize, name, layers),
         dims={"nO": None},
         attrs={"dropout_rate": 0.0},
         shims=shims,
     )
 
 
-def _initialize(name: str, model: Model, X: Any = None, Y: Any = None) -> None:
+def _initialize(
+    name: str, layers: int | None, model: Model, X: Any = None, Y: Any = None
+) -> None:
     shim = shim_of(model)
     if shim.is_built:
         return
@@ -70,14 +77,28 @@ def _initialize(name: str, model: Model, X: Any = None, Y: Any = None) -> None:
     config = loaded.transformer.config
     # Its masks, one for each pair of pieces, are slow to draw on a CPU.
     config.update({key: 0.0 for key in _ATTENTION_DROPOUT if hasattr(config, key)})
+    if layers is not None:
+        _keep_layers(config, layers, name)
     shim.make(
         config=config.to_json_string(),
         tokenizer=loaded.tokenizer.backend_tokenizer.to_str(),
     )
-    shim.module.transformer.load_state_dict(loaded.transformer.state_dict())
+    ours, weights = shim.module.transformer, loaded.transformer.state_dict()
+    ours.load_state_dict({key: weights[key] for key in ours.state_dict()})
     for lstm in shims_of(model)[1:]:
         lstm.make(input_width=shim.module.width)
     model.set_dim("nO", shims_of(model)[-1].module.width)
+
+
+def _keep_layers(config: Any, layers: int, name: str) -> None:
+    if not 0 < layers <= config.num_hidden_layers:
+        raise ValueError(
+            f"The encoder's layers is {layers}, but {name} has "
+            f"{config.num_hidden_layers}. Set it to at most that, or to null for all."
+        )
+    config.num_hidden_layers = layers
+    if getattr(config, "layer_types", None):
+        config.layer_types = config.layer_types[:layers]
 
 
 def _forward(

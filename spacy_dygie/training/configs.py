@@ -7,7 +7,13 @@ from typing import Any
 from spacy.util import CONFIG_SECTION_ORDER, load_config, load_model_from_config
 from thinc.api import Config
 
-ENCODER = "components.span_graph.model.encoder.name"
+_ENCODER_BLOCK = "components.span_graph.model.encoder"
+ENCODER = f"{_ENCODER_BLOCK}.name"
+_FOR_ANY_ENCODER = {
+    f"{_ENCODER_BLOCK}.layers": None,
+    f"{_ENCODER_BLOCK}.frozen_layers": 0,
+    "training.optimizer.encoder_rate": None,  # suits it to the width
+}
 
 
 def configure(
@@ -21,7 +27,7 @@ def configure(
 ) -> Config:
     """base.cfg, the corpus's overlay, and those in variants/ by name, in turn.
 
-    encoder, steps: in place of the overlays' own.
+    encoder, steps: in place of the overlays' own. The encoder is used whole.
     """
     known = sorted(path.stem for path in (folder / "variants").glob("*.cfg"))
     if unknown := [name for name in variants if name not in known]:
@@ -30,8 +36,7 @@ def configure(
         )
     overrides = corpus_paths(corpus) | {"system.seed": seed}
     if encoder:
-        overrides[ENCODER] = encoder
-        overrides["training.optimizer.encoder_rate"] = None  # suits it to the width
+        overrides |= {ENCODER: encoder, **_FOR_ANY_ENCODER}
     if steps:
         overrides["training.max_steps"] = steps
     paths = [folder / "variants" / f"{name}.cfg" for name in variants]

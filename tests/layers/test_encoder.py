@@ -5,6 +5,7 @@ import srsly
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from transformers import AutoModel, AutoTokenizer
 
 from spacy_dygie.layers.encoder import build_encoder
 from spacy_dygie.layers.shim import shim_of
@@ -70,6 +71,41 @@ def test_context_stops_at_the_edge_of_a_doc(tiny_bert, blank):
 def test_an_even_context_is_refused(tiny_bert):
     with pytest.raises(ValueError, match="context must be 1, 3, 5"):
         build_encoder(tiny_bert, context=2)
+
+
+def test_a_cut_encoder_gives_that_layer_of_the_whole_one(tiny_bert, blank):
+    data = build_encoder(tiny_bert, layers=1).initialize().to_bytes()
+    (vectors,) = encode(build_encoder("gone", layers=1).from_bytes(data), blank, "a b")
+    pieces = AutoTokenizer.from_pretrained(tiny_bert)("a b", return_tensors="pt")
+    whole = AutoModel.from_pretrained(tiny_bert)(**pieces, output_hidden_states=True)
+    expected = whole.hidden_states[1][0, 1:-1].detach()
+    numpy.testing.assert_allclose(vectors, expected, atol=1e-5)
+
+
+def test_only_the_layers_above_the_frozen_ones_learn(tiny_bert, blank):
+    encoder = build_encoder(tiny_bert, frozen_layers=1).initialize()
+    doc = blank("Ann left.")
+    ensure_sentences(doc)
+    vectors, backprop = encoder.begin_update([doc])
+    backprop(vectors)
+    weights = dict(shim_of(encoder).module.named_parameters())
+    learning = {name for name, weight in weights.items() if weight.grad is not None}
+    assert learning and learning == {name for name in weights if ".layer.1." in name}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"layers": 3},
+        {"layers": 0},
+        {"frozen_layers": 2},
+        {"frozen_layers": -1},
+        {"layers": 1, "frozen_layers": 1},
+    ],
+)
+def test_layers_that_the_encoder_lacks_are_refused(tiny_bert, settings):
+    with pytest.raises(ValueError, match=r"layers is -?\d, but .* has [12]"):
+        build_encoder(tiny_bert, **settings).initialize()
 
 
 @given(st.lists(st.integers(1, 512), max_size=60))

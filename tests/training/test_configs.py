@@ -31,6 +31,14 @@ def test_an_overlay_makes_one_complete_config():
     assert config["training"]["score_weights"]["relation_f"] > 0
 
 
+def test_a_named_encoder_takes_none_of_the_replaced_ones_settings():
+    plain, replaced = (
+        configure(CONFIGS, "scierc", variants=v, encoder="other")
+        for v in ([], ["large"])
+    )
+    assert plain == replaced
+
+
 @pytest.mark.parametrize("corpus", CORPORA)
 def test_a_variant_brings_no_component_back(corpus):
     plain, paper = (configure(CONFIGS, corpus, variants=v) for v in ([], ["paper"]))

@@ -35,6 +35,7 @@ class WordEncoder(nn.Module):
         window: int,
         context: int | None,
         frozen: bool,
+        frozen_layers: int,
         piece_dropout: float,
         mixed_precision: bool,
     ) -> None:
@@ -48,6 +49,8 @@ class WordEncoder(nn.Module):
         nn.init.zeros_(self.case.weight)
         if frozen:
             self.requires_grad_(False)
+        elif frozen_layers:
+            self._train_above(frozen_layers)
         self.frozen = frozen
         self.context = context
         self.width: int = settings.hidden_size
@@ -69,6 +72,18 @@ class WordEncoder(nn.Module):
         if self.room < 1:
             raise ValueError(f"A window of {window} pieces has no room for a word.")
         self._pieces: dict[str, list[int]] = {}
+
+    def _train_above(self, depth: int) -> None:
+        """With nothing to learn below them, the backward pass stops at these layers."""
+        parts = self.transformer.modules()
+        stack = next(part for part in parts if isinstance(part, nn.ModuleList))
+        if not 0 < depth < len(stack):
+            raise ValueError(
+                f"frozen_layers is {depth}, but the encoder has {len(stack)} layers. "
+                "Set it lower, or set frozen to keep them all as they are."
+            )
+        self.requires_grad_(False)
+        stack[depth:].requires_grad_(True)
 
     def train(self, mode: bool = True) -> "WordEncoder":
         super().train(mode)
