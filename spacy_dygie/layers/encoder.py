@@ -29,6 +29,7 @@ def build_encoder(
     frozen_layers: int = 0,
     lstm: int = 0,
     piece_dropout: float = 0.0,
+    masking: float = 0.0,
     mixed_precision: bool = True,
 ) -> Model[list[Doc], list[Floats2d]]:
     """
@@ -40,7 +41,8 @@ def build_encoder(
     frozen: keep the transformer's weights as they are.
     frozen_layers: train only the layers above this many; 0 to train the input too.
     lstm: the width, in each direction, of a BiLSTM after the transformer; 0 for none.
-    piece_dropout: the share of pieces that training hides, so that context must tell.
+    piece_dropout: the share of pieces that training zeroes, so that context must tell.
+    masking: the share of whole words that training hides behind the mask token.
     mixed_precision: train in bfloat16 where the hardware has it.
     """
     if context is not None and (context < 1 or context % 2 == 0):
@@ -52,6 +54,7 @@ def build_encoder(
         frozen=frozen,
         frozen_layers=frozen_layers,
         piece_dropout=piece_dropout,
+        masking=masking,
         mixed_precision=mixed_precision,
     )
     shims: list[Any] = [TorchShim(build, pretrained=True)]
@@ -82,6 +85,7 @@ def _initialize(
     shim.make(
         config=config.to_json_string(),
         tokenizer=loaded.tokenizer.backend_tokenizer.to_str(),
+        mask=loaded.tokenizer.mask_token_id,
     )
     ours, weights = shim.module.transformer, loaded.transformer.state_dict()
     ours.load_state_dict({key: weights[key] for key in ours.state_dict()})

@@ -24,6 +24,7 @@ class WordEncoder(nn.Module):
     """A word is the mean of its pieces. Its letter case is added to their input.
 
     config, tokenizer: the transformer's, as JSON.
+    mask: the id of its mask token, if it has one.
     For the other settings, see `build_encoder`.
     """
 
@@ -37,9 +38,13 @@ class WordEncoder(nn.Module):
         frozen: bool,
         frozen_layers: int,
         piece_dropout: float,
+        masking: float,
         mixed_precision: bool,
+        mask: int | None = None,
     ) -> None:
         super().__init__()
+        if masking and mask is None:
+            raise ValueError("This encoder has no mask token. Set its masking to 0.")
         settings = AutoConfig.for_model(**srsly.json_loads(config))  # type: ignore[arg-type]
         with no_init_weights():
             self.transformer = AutoModel.from_config(settings, dtype=torch.float32)
@@ -55,6 +60,7 @@ class WordEncoder(nn.Module):
         self.context = context
         self.width: int = settings.hidden_size
         self.piece_dropout = nn.Dropout1d(piece_dropout)
+        self.masking, self.mask = masking, mask
         self.mixed_precision = mixed_precision
 
         self.tokenizer = Tokenizer.from_str(tokenizer)
@@ -116,10 +122,14 @@ class WordEncoder(nn.Module):
 
     def _encode(self, padded: Tensor, sums: Tensor) -> None:
         """Add each piece's vector to its word's sum. padded: (windows, pieces, 4)."""
-        ids, cases, owners, mask = padded.unbind(2)
+        ids, cases, owners, real = padded.unbind(2)
+        if self.training and self.masking and self.mask is not None:
+            hidden = torch.rand(len(sums), device=ids.device) < self.masking
+            hidden[-1] = False  # the spare row
+            ids = ids.masked_fill(hidden[owners], self.mask)
         pieces = self.transformer.get_input_embeddings()(ids)
         inputs = self.piece_dropout(pieces) + self.case(cases)
-        output = self.transformer(inputs_embeds=inputs, attention_mask=mask)
+        output = self.transformer(inputs_embeds=inputs, attention_mask=real)
         vectors = output.last_hidden_state.flatten(0, 1).float()
         sums.index_add_(0, owners.flatten(), vectors)
 
