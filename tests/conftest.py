@@ -49,14 +49,14 @@ def tiny_bert(tmp_path_factory):
     """A folder with a random two-layer BERT, whose pieces are single letters."""
     letters = "abcdefghijklmnopqrstuvwxyz"
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", *".,'\"()[]", *letters]
-    pieces += [f"##{letter}" for letter in letters]
+    pieces += [*(f"##{letter}" for letter in letters), "[MASK]"]
     vocab = {piece: i for i, piece in enumerate(pieces)}
     backend = Tokenizer(models.WordPiece(vocab, unk_token="[UNK]"))
     backend.normalizer = normalizers.BertNormalizer()
     backend.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     backend.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
     specials = {
-        f"{name}_token": f"[{name.upper()}]" for name in "pad unk cls sep".split()
+        f"{name}_token": f"[{name.upper()}]" for name in "pad unk cls sep mask".split()
     }
     path = tmp_path_factory.mktemp("bert")
     PreTrainedTokenizerFast(tokenizer_object=backend, **specials).save_pretrained(path)

@@ -108,6 +108,32 @@ def test_layers_that_the_encoder_lacks_are_refused(tiny_bert, settings):
         build_encoder(tiny_bert, **settings).initialize()
 
 
+def test_masking_hides_whole_words_and_only_in_training(tiny_bert, blank):
+    encoder = build_encoder(tiny_bert, masking=0.3).initialize()
+    module, read = shim_of(encoder).module, []
+    embedding = module.transformer.get_input_embeddings()
+    embedding.register_forward_pre_hook(lambda _, inputs: read.append(inputs[0][0]))
+    doc = blank("abcde " * 22)  # with the special pieces, 112 need no padding
+    for token in doc:
+        token.is_sent_start = token.i == 0
+    torch.manual_seed(0)
+    encoder.begin_update([doc])
+    encoder.predict([doc])
+    trained, predicted = read
+    hidden = (trained[1:-1] == module.mask).view(22, 5)
+    assert torch.equal(hidden.any(1), hidden.all(1))
+    assert 2 <= hidden.all(1).sum() <= 12
+    assert [trained[0], trained[-1]] == [*module.opening, *module.closing]
+    assert module.mask not in predicted
+
+
+def test_masking_needs_a_mask_token(tiny_bert, tmp_path):
+    AutoModel.from_pretrained(tiny_bert).save_pretrained(tmp_path)
+    AutoTokenizer.from_pretrained(tiny_bert, mask_token=None).save_pretrained(tmp_path)
+    with pytest.raises(ValueError, match="no mask token"):
+        build_encoder(str(tmp_path), masking=0.1).initialize()
+
+
 @given(st.lists(st.integers(1, 512), max_size=60))
 def test_batches_are_bounded_and_little_padded(lengths):
     batches = list(batch_by_size(lengths, CPU_BATCHING))
