@@ -4,7 +4,7 @@ description: >-
   dot: `spacy project run train . --vars.corpus scierc`.
 
 vars:
-  corpus: open-ace  # or scierc, genia, wlp, phee, m2e2, ace05, ace05-e
+  corpus: open-ace  # or scierc, genia, wlp, phee, m2e2, ace05, ace05-e; or a new name
   variant: default  # names in configs/variants, joined by +
   encoder: default  # a Hugging Face model's name, or a folder
   gpu: -1           # the GPU's number, or -1 for the CPU
@@ -12,7 +12,9 @@ vars:
   seed: 0
   seeds: 3          # how many `seeds` and `ensemble` train
   jobs: 1           # and how many of them at a time
-  source: default   # your copy of ACE 2005
+  source: default   # for a new name, your annotated data; or your copy of ACE 2005
+  dev: default      # your dev data, in place of a part that is set aside
+  base: default     # a pipeline to add your labels to, such as en_dygie_ace
   options: default  # for ACE 2005: see docs/ace05.md
   model: model-best # what `evaluate` and `package` take: or model-ensemble
   split: dev        # what `evaluate` and `seeds` score
@@ -153,7 +155,7 @@ commands:
   - name: fetch
     help: Download and verify the chosen corpus
     script:
-      - python -m spacy_dygie project fetch ${vars.corpus}
+      - python -m spacy_dygie project fetch ${vars.corpus} --source "${vars.source}"
 
   - name: convert
     help: Convert it to .spacy files
@@ -161,14 +163,16 @@ commands:
       - >-
         python -m spacy_dygie project prepare ${vars.corpus} corpus/${vars.corpus}
         --source "${vars.source}" --options "${vars.options}"
+        --dev "${vars.dev}" --base "${vars.base}"
 
   - name: configure
-    help: Merge configs/base.cfg with the corpus's overlay and any variants
+    help: Merge the corpus's overlay and any variants, or plan a config from the data
     script:
       - >-
         python -m spacy_dygie project configure ${vars.corpus}
         training/${vars.corpus}/config.cfg --variant ${vars.variant}
         --encoder "${vars.encoder}" --steps ${vars.steps} --seed ${vars.seed}
+        --base "${vars.base}"
 
   - name: fit
     help: Train the pipeline, or go on with a run that was killed

@@ -14,8 +14,8 @@ from typing import NamedTuple
 import spacy
 import typer
 
-from spacy_dygie.formats.files import write_json
-from spacy_dygie.training.configs import corpus_paths, merge_configs
+from spacy_dygie.formats.outputs import write_json
+from spacy_dygie.training.configs import merge_configs, split_paths
 from spacy_dygie.training.results import f1_scores
 from spacy_dygie.training.seeds import mean_and_error, seed_model, train_apart
 
@@ -49,7 +49,8 @@ def write_config(arm: Arm) -> None:
     overlays = [
         Path("configs", f"{n}.cfg") for n in (*names, f"variants/{arm.variant}")
     ]
-    overrides = corpus_paths(arm.corpus) | {"training.max_steps": STEPS[arm.corpus]}
+    splits = split_paths(Path("corpus", arm.corpus))
+    overrides = splits | {"training.max_steps": STEPS[arm.corpus]}
     config = merge_configs(Path("configs", "base.cfg"), overlays, overrides)
     arm.folder.mkdir(parents=True, exist_ok=True)
     config.to_disk(arm.folder / "config.cfg", interpolate=False)

@@ -5,9 +5,9 @@ import re
 import runpy
 
 import spacy
+from spacy_dygie.visualize.terminal import print_listing
 
 from spacy_dygie.formats import read_docs
-from spacy_dygie.visualize.terminal import print_listing
 
 from .toy import ROOT
 

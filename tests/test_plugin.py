@@ -24,7 +24,8 @@ def test_every_registered_name_is_an_entry_point():
     }
     factories = {"span_graph", "span_ner", "span_rel", "coref_prop", "event_extractor"}
     assert set(declared) == registered | factories | {"trigger_ensemble", "dygie"}
-    assert spacy_dygie.__all__ == annotations.__all__
+    assert set(annotations.__all__) <= set(spacy_dygie.__all__)
+    assert all(callable(getattr(spacy_dygie, name)) for name in spacy_dygie.__all__)
 
 
 def test_other_programs_load_only_our_factories_and_keep_their_extensions():

@@ -37,8 +37,9 @@ def declare_labels(
         _restate(doc, layer, ["", *(sorted(labels) or [_NO_LABEL])])
 
 
-def declares_labels(doc: Doc) -> bool:
-    return any(span.kb_id for span in storage.read_spans(doc, _SCOPE))
+def declares_labels(doc: Doc, layer: str | None = None) -> bool:
+    stated = storage.read_spans(doc, _SCOPE)
+    return any(span.kb_id and layer in (None, span.label_) for span in stated)
 
 
 def mark_annotated(doc: Doc, layer: str) -> None:

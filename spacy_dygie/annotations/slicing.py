@@ -12,8 +12,17 @@ from .storage import CLUSTERS, ENTITIES, EVENTS, RELATIONS
 
 
 def is_annotated(doc: Doc) -> bool:
-    layers = (ENTITIES, RELATIONS, CLUSTERS, EVENTS)
-    return any(storage.get_group(doc, layer) is not None for layer in layers)
+    return any(storage.get_group(doc, layer) is not None for layer in storage.LAYERS)
+
+
+def bare_copy(doc: Doc) -> Doc:
+    """The Doc's tokens and sentences, and nothing else."""
+    return Doc(
+        doc.vocab,
+        words=[token.text for token in doc],
+        spaces=[bool(token.whitespace_) for token in doc],
+        sent_starts=[token.is_sent_start for token in doc],
+    )
 
 
 def split_doc(doc: Doc, max_length: int) -> list[Doc]:

@@ -19,9 +19,16 @@ RELATIONS = "relations"
 CLUSTERS = "clusters"
 EVENTS = "events"
 ROLES = "roles"
+LAYERS = (ENTITIES, RELATIONS, CLUSTERS, EVENTS)
 
 ID = "id"
 """The key of a document's name in `doc.user_data`."""
+
+FIELDS = "fields"
+"""The key of its record's other fields, which are carried along unread."""
+
+TOKEN_FIELDS = "dygie.fields"
+"""The same, for those fields of a DyGIE++ record that count its tokens."""
 
 _PREFIX = "dygie."
 _STAMP = _PREFIX + "format."

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from . import project
+from .check import check
 from .convert import convert
 from .evaluate import evaluate
 from .extract import extract
@@ -18,7 +19,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (extract, view, convert, evaluate):
+for command in (extract, view, convert, check, evaluate):
     app.command()(command)
 app.command(context_settings=TAKES_OVERRIDES)(train)
 app.add_typer(project.app, name="project")

@@ -23,13 +23,9 @@ def evaluate(
     gpu_id: options.GpuId = -1,
 ) -> None:
     """Score a pipeline from raw text, overall and label by label."""
-    from ..formats.files import write_json
-    from ..training.corpus import build_corpus
-    from ..visualize.terminal import print_scores
+    from ..api.evaluate import evaluate
+    from ..visualize.scores import print_scores
 
-    options.refuse_overwriting(output, [data])
-    nlp = options.load_pipeline(model, gpu_id)
-    scores = nlp.evaluate(build_corpus(data, gold_preproc)(nlp))
-    print_scores(scores)
-    if output:
-        write_json(output, scores)
+    print_scores(
+        evaluate(model, data, output=output, gold_preproc=gold_preproc, gpu_id=gpu_id)
+    )

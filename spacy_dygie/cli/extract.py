@@ -1,7 +1,7 @@
 """dygie extract"""
 
 import sys
-from itertools import chain
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,11 +20,12 @@ def extract(
     text: Annotated[
         list[str] | None, typer.Option("--text", "-t", help="A text to read as it is.")
     ] = None,
-    model: options.Model = options.DEFAULT_MODEL,
+    model: options.Model = "en_dygie_ace",
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="A JSONL file to write, or a .spacy file."),
+        typer.Option("--output", "-o", help="A file to write, in any format."),
     ] = None,
+    to_format: options.To = None,
     listing: Annotated[
         bool | None,
         typer.Option(
@@ -39,32 +40,30 @@ def extract(
     if not inputs and not text:
         raise typer.BadParameter("Give a file, a folder, - or --text.")
 
-    from ..formats import write_docs
-    from ..formats.files import write_json_lines
-    from ..formats.jsonl import to_json
-    from ..formats.texts import find_files, read_texts
-    from ..pipeline.stream import annotate_texts
-    from ..visualize.terminal import print_listing
+    from ..api.extract import Source, as_predictions, extract
+    from ..formats.writing import JSON_FORMATS, write_lines
+    from ..pipeline.loading import load_pipeline
+    from ..visualize.listing import print_listing
 
-    failures = []
-
-    def fail(message: str) -> None:
-        failures.append(message)
-        options.report(f"Skipped {message}")
-
-    files = find_files(inputs or (), options.report)
-    options.refuse_overwriting(output, files)
-    given = [(f"text {i}", string) for i, string in enumerate(text or (), 1)]
-    nlp = options.load_pipeline(model, gpu_id)
-    docs = annotate_texts(nlp, chain(given, read_texts(files, fail)))
+    inputs, text = inputs or [], text or []
     if output:
-        write_docs(docs, output)
-    elif sys.stdout.isatty() if listing is None else listing:
-        for doc in docs:
-            print_listing(doc)
+        summary = extract(
+            inputs, output, model=model, to_format=to_format, texts=text, gpu_id=gpu_id
+        )
+        typer.echo(summary, err=True)
+        skipped = summary.skipped
+    elif to_format not in (None, *JSON_FORMATS):
+        raise typer.BadParameter(f"--to {to_format} needs --output.")
     else:
+        source = Source(inputs, text)
+        docs, skipped = source.annotated(load_pipeline(model, gpu_id)), source.skipped
         stdout: Any = sys.stdout
-        stdout.reconfigure(encoding="utf-8")
-        write_json_lines(map(to_json, docs), stdout)
-    if failures:
-        raise ValueError(f"{len(failures)} of the inputs could not be read.")
+        docs = docs if stdout.isatty() else source.tracked(docs)
+        if stdout.isatty() and not to_format if listing is None else listing:
+            for doc in docs:
+                print_listing(doc)
+        else:
+            stdout.reconfigure(encoding="utf-8")
+            write_lines(docs, stdout, as_predictions(to_format or "jsonl"), Counter())
+    if skipped:
+        raise ValueError(f"{len(skipped)} of the inputs could not be read.")

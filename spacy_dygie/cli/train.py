@@ -1,5 +1,6 @@
 """dygie train"""
 
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated
 
@@ -7,24 +8,46 @@ import typer
 
 from . import options
 
-TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
+TAKES_OVERRIDES = {"ignore_unknown_options": True}
 
 
 def train(
-    context: typer.Context,
-    config: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
+    data: Annotated[
+        list[str],
+        typer.Argument(help="Annotated files or folders, each a corpus; or a config."),
+    ],
     output: Annotated[
         Path, typer.Option("--output", "-o", help="The folder for model-best.")
     ],
+    dev: options.Dev = None,
+    base: options.Base = None,
+    encoder: Annotated[
+        str | None, typer.Option(help="A Hugging Face model's name, or a folder.")
+    ] = None,
+    steps: Annotated[
+        int | None, typer.Option(min=1, help="By default the data's size tells.")
+    ] = None,
     gpu_id: options.GpuId = -1,
 ) -> None:
-    """Train from a config, or resume a killed run. Takes `spacy train`'s overrides."""
+    """Train on your data or from a config, or resume a killed run.
+
+    After the data, it takes the overrides of `spacy train`.
+    """
     from spacy.cli._util import parse_config_overrides, show_validation_error
-    from spacy.util import load_config
 
-    from ..training import driver
+    from ..api.train import train
 
-    options.use_gpu(gpu_id)
-    with show_validation_error(config):
-        settings = load_config(config, overrides=parse_config_overrides(context.args))
-        driver.train(settings, output, gpu_id=gpu_id)
+    paths = list(takewhile(lambda argument: not argument.startswith("--"), data))
+    if not paths:
+        raise typer.BadParameter("Name the data or the config before any override.")
+    with show_validation_error(hint_fill=False):
+        train(
+            paths,
+            output,
+            dev=dev,
+            base=base,
+            encoder=encoder,
+            steps=steps,
+            overrides=parse_config_overrides(data[len(paths) :]),
+            gpu_id=gpu_id,
+        )

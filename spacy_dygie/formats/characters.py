@@ -7,10 +7,7 @@ from itertools import pairwise
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import (
-    Cluster,
-    set_clusters,
-)
+from ..annotations import Cluster, set_clusters
 from ..annotations.rows import set_rows
 from ..annotations.storage import ENTITIES, EVENTS, RELATIONS, Record, Row, span_at
 
@@ -68,8 +65,29 @@ def annotate(doc: Doc, labels: Labels) -> None:
     }
     for layer, records in layers.items():
         if records is not None:
+            _check(layer, records)
             set_rows(doc, layer, records)
     if labels.clusters is not None:
         # Through Cluster, which puts the mentions in order and drops repeats.
         mentions = ([span_at(doc, r.start, r.end) for r in c] for c in labels.clusters)
         set_clusters(doc, [Cluster(spans) for spans in mentions if spans])
+
+
+def _check(layer: str, records: list[Record]) -> None:
+    for row in (row for record in records for row in record):
+        where = f"the span at character {row.start} of its {layer}"
+        if not row.label:
+            raise ValueError(f"{where} has an empty label. Give it one.")
+        if not 0 <= row.score <= 1:
+            raise ValueError(f"{where} has the score {row.score}. Give one in 0 to 1.")
+
+
+def merge_clusters(links: list[Record]) -> list[Record]:
+    """Coreference is transitive: links that share a mention are one cluster."""
+    from scipy.cluster.hierarchy import DisjointSet  # slow to import
+
+    places = DisjointSet(row[:2] for link in links for row in link)
+    for first, *others in links:
+        for other in others:
+            places.merge(first[:2], other[:2])
+    return [[Row(a, b, "", 1.0) for a, b in sorted(s)] for s in places.subsets()]

@@ -1,19 +1,41 @@
 """spaCy's own `.spacy` files. A Doc's id travels in its user data."""
 
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from .files import open_bytes
+
+MAX_BYTES = 2_000_000_000  # unpacked: about 15 million words
+
 
 def read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
-    try:
-        docs = DocBin().from_disk(path)
-    except ValueError:
-        raise ValueError(f"{path} is not a DocBin, or is cut short.") from None
-    return docs.get_docs(vocab)
+    with open_bytes(path) as file:
+        try:
+            packed = file.read(MAX_BYTES)
+            if _fits(packed):
+                yield from DocBin().from_bytes(packed).get_docs(vocab)
+                return
+        except (ValueError, LookupError, TypeError, EOFError, OSError, zlib.error):
+            raise ValueError(f"{path} is not a DocBin, or is cut short.") from None
+    raise ValueError(
+        f"{path} unpacks to over {MAX_BYTES:,} bytes, the limit for one DocBin. "
+        "Split it into a folder of smaller ones."
+    )
+
+
+def _fits(packed: bytes) -> bool:
+    unpacker, size, step = zlib.decompressobj(), 0, 1 << 16
+    for start in range(0, len(packed), step):
+        size += len(unpacker.decompress(packed[start : start + step]))
+        if size > MAX_BYTES:
+            return False
+    return True
 
 
 def write_docbin(docs: Iterable[Doc], path: Path) -> None:
-    DocBin(docs=docs, store_user_data=True).to_disk(path)
+    with open_bytes(path, "wb") as file:
+        file.write(DocBin(docs=docs, store_user_data=True).to_bytes())

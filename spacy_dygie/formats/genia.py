@@ -11,8 +11,9 @@ from spacy.tokens import Doc
 from ..annotations import get_clusters
 from ..annotations.storage import ID
 from .dygie import from_dygie
-from .files import json_records, located, open_text
+from .files import located, open_text
 from .genia_xml import article_record, medline_id, read_articles
+from .records import json_records
 
 
 def read_genia(assets: Path, nlp: Language, lost: Counter[str]) -> dict[str, list[Doc]]:

@@ -1,7 +1,10 @@
 """Our own JSON: a text with its results at character offsets (see docs/formats.md)."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from reprlib import repr as briefly
 from typing import Any
 
 from spacy.language import Language
@@ -17,11 +20,13 @@ from ..annotations import (
 )
 from ..annotations.storage import ID, Row
 from .characters import Labels, build_doc
+from .files import within_limit
+from .records import other_fields, user_data
 
-_KEYS = {"id", "text", "entities", "relations", "events", "clusters"}
+KEYS = {"id", "text", "entities", "relations", "events", "clusters"}
 
 
-def to_json(doc: Doc) -> dict[str, Any]:
+def to_json(doc: Doc, lost: Counter[str] | None = None) -> dict[str, Any]:
     """A layer that is not annotated is null."""
     text = doc.text
 
@@ -62,6 +67,7 @@ def to_json(doc: Doc) -> dict[str, Any]:
             get_clusters(doc),
             lambda c: {"main": at(c.main), "mentions": [at(m) for m in c.mentions]},
         ),
+        **other_fields(doc, KEYS, Counter() if lost is None else lost),
     }
 
 
@@ -70,24 +76,36 @@ def text_of(record: Any) -> str:
     if not isinstance(text, str):
         raise ValueError('it has no "text". Each record must be {"text": "..."}.')
     text.encode()  # JSON can spell half a character, which no Doc can hold
-    return text
+    return within_limit(text)
 
 
-def from_json(record: dict[str, Any], nlp: Language, lost: Counter[str]) -> Doc:
-    text = text_of(record)
-    for key in record.keys() - _KEYS:
-        lost[f'"{key}" fields, which a Doc has no place for'] += 1
+def row_of(text: str, span: Any, label: str = "", scored: Any = None) -> Row:
+    """scored: what holds the score, if the span does not."""
+    start, end = span["start"], span["end"]
+    if span.get("text", text[start:end]) != text[start:end]:
+        raise ValueError(
+            f"characters {start} to {end} are {briefly(text[start:end])}, not "
+            f"{briefly(span['text'])}. Offsets count characters, and ends are "
+            "exclusive."
+        )
+    score = (scored or span).get("score")
+    return Row(start, end, label.strip(), 1.0 if score is None else float(score))
 
-    def row(span: Any, label: str = "", scored: Any = None) -> Row:
-        start, end = span["start"], span["end"]
-        if span.get("text", text[start:end]) != text[start:end]:
-            raise ValueError(
-                f"characters {start} to {end} are {text[start:end]!r}, not "
-                f"{span['text']!r}. Offsets count characters, and ends are exclusive."
-            )
-        return Row(start, end, label.strip(), float((scored or span).get("score", 1.0)))
 
+@contextmanager
+def shaped() -> Iterator[None]:
+    """Explain the errors of a record that is not as its format has it."""
     try:
+        yield
+    except (LookupError, TypeError, AttributeError, OverflowError) as error:
+        cause = f"lacks {error}" if isinstance(error, KeyError) else "has another shape"
+        raise ValueError(f"an annotation {cause}. See docs/formats.md.") from None
+
+
+def from_json(record: dict[str, Any], nlp: Language) -> Doc:
+    text = text_of(record)
+    row = partial(row_of, text)
+    with shaped():
         labels = Labels(
             entities=_each(record.get("entities"), lambda e: row(e, e["label"])),
             relations=_each(
@@ -101,16 +119,12 @@ def from_json(record: dict[str, Any], nlp: Language, lost: Counter[str]) -> Doc:
                 record.get("events"),
                 lambda e: [
                     row(e["trigger"], e["label"], e),
-                    *(row(a, a["role"]) for a in e.get("arguments", ())),
+                    *(row(a, a["role"]) for a in e.get("arguments") or ()),
                 ],
             ),
         )
-    except (KeyError, TypeError, AttributeError) as error:
-        cause = f"lacks {error}" if isinstance(error, KeyError) else "has another shape"
-        raise ValueError(f"an annotation {cause}. See docs/formats.md.") from None
     doc = build_doc(nlp, text, labels)
-    if record.get("id") is not None:
-        doc.user_data[ID] = record["id"]
+    doc.user_data |= user_data(record.get("id"), record, KEYS)
     return doc
 
 

@@ -8,7 +8,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from .dygie import from_dygie
-from .files import json_records, located, open_text
+from .files import located, open_text
+from .records import json_records
 from .textee import split_sentences
 
 

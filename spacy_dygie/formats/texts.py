@@ -3,35 +3,43 @@
 import io
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
-from .files import json_records, located, open_text, suffix
-from .jsonl import text_of
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotations.storage import ID
+from .docbin import read_docbin
+from .dygie import from_dygie, is_dygie
+from .files import (
+    JSON_SUFFIXES,
+    MAX_TEXT,
+    TEXT_SUFFIXES,
+    files_under,
+    located,
+    open_text,
+    suffix,
+    within_limit,
+)
+from .jsonl import KEYS, text_of
+from .records import MAX_JSON, json_records, user_data
 
 STDIN = Path("-")
-JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-TEXT_SUFFIXES = (".txt", ".text", ".md")
 # Standard input has no suffix, so its first line must tell.
 _JSON_START = re.compile(r'\s*(\[?\s*\{\s*("|$)|\[\s*$)')
 
-Text = tuple[Any, str]
-"""An id and a text."""
+Report = Callable[[str], None]
 
 
-def find_files(inputs: Iterable[Path], report: Callable[[str], None]) -> list[Path]:
+def find_files(inputs: Iterable[Path], report: Report) -> list[Path]:
     """The inputs, with each folder replaced by the text and JSON files under it."""
     files = []
     for path in inputs:
         if path.is_dir():
-            inside = [
-                file
-                for file in sorted(path.rglob("*"))
-                if file.is_file()
-                and not any(p.startswith(".") for p in file.relative_to(path).parts)
-            ]
+            inside = files_under(path)
             found = [f for f in inside if suffix(f) in TEXT_SUFFIXES + JSON_SUFFIXES]
             if not found:
                 raise ValueError(f"{path} holds no .txt, .md or .jsonl file.")
@@ -47,44 +55,69 @@ def find_files(inputs: Iterable[Path], report: Callable[[str], None]) -> list[Pa
     return files
 
 
-def read_texts(files: Iterable[Path], fail: Callable[[str], None]) -> Iterator[Text]:
-    """What cannot be read goes to `fail`, and does not cost the other texts."""
+def read_texts(files: Iterable[Path], nlp: Language, fail: Report) -> Iterator[Doc]:
+    """Bare Docs. What cannot be read goes to `fail`, and does not cost the others."""
     for path in files:
         try:
-            yield from _read(path, fail)
+            yield from _read(path, nlp, fail)
         except (ValueError, OSError) as error:
             fail(str(error))
 
 
-def _read(path: Path, fail: Callable[[str], None]) -> Iterator[Text]:
+def bare_doc(nlp: Language, text: str, data: dict[str, Any]) -> Doc:
+    doc = nlp.make_doc(text)
+    doc.user_data |= data
+    return doc
+
+
+def _read(path: Path, nlp: Language, fail: Report) -> Iterator[Doc]:
     if path == STDIN:
         stdin = io.TextIOWrapper(sys.stdin.buffer, encoding="utf-8-sig", newline="")
         with located("stdin"):
-            head = [stdin.readline()]
+            head = [stdin.readline(MAX_JSON + 1)]
             while head[-1].isspace():
-                head.append(stdin.readline())
-        is_json = _JSON_START.match(head[-1]) is not None
-        yield from _parse(chain(head, stdin), "stdin", is_json, fail)
+                head.append(stdin.readline(MAX_JSON + 1))
+        if _JSON_START.match(head[-1]):
+            yield from _records(stdin, "stdin", nlp, fail, head)
+        else:
+            yield _text(stdin, "stdin", nlp, "".join(head))
+    elif suffix(path) == ".spacy":
+        for number, doc in enumerate(read_docbin(path, nlp.vocab), 1):
+            name = doc.user_data.get(ID, f"{path}, document {number}")
+            yield bare_doc(nlp, doc.text, {ID: name})
     else:
         with open_text(path) as file:
-            yield from _parse(file, str(path), suffix(path) in JSON_SUFFIXES, fail)
+            if suffix(path) in JSON_SUFFIXES:
+                yield from _records(file, str(path), nlp, fail, [])
+            else:
+                yield _text(file, str(path), nlp)
 
 
-def _parse(
-    lines: Iterable[str], name: str, is_json: bool, fail: Callable[[str], None]
-) -> Iterator[Text]:
-    if not is_json:
-        with located(name):
-            text = "".join(lines)
-            if "\0" in text:
-                raise ValueError("it is not plain UTF-8 text. Save it as that.")
-        yield name, text
-        return
-    for where, record in json_records(lines, name, fail):
+def _text(file: TextIO, name: str, nlp: Language, head: str = "") -> Doc:
+    with located(name):
+        text = within_limit(head + file.read(MAX_TEXT + 1))
+        if "\0" in text:
+            raise ValueError("it is not plain UTF-8 text. Save it as that.")
+        return bare_doc(nlp, text, user_data(name, {}, ()))
+
+
+def _records(
+    file: TextIO, name: str, nlp: Language, fail: Report, head: list[str]
+) -> Iterator[Doc]:
+    for where, record in json_records(file, name, fail, head):
         try:
             with located(where):
-                text = text_of(record)
+                doc = _from_record(record, nlp)
         except ValueError as error:
             fail(str(error))
         else:
-            yield record.get("id", where), text
+            doc.user_data.setdefault(ID, where)
+            yield doc
+
+
+def _from_record(record: Any, nlp: Language) -> Doc:
+    """A DyGIE++ record keeps its tokens and sentences, and carries its gold along."""
+    tokenized = isinstance(record, dict) and is_dygie(record)
+    if tokenized and ("doc_key" in record or "text" not in record):
+        return from_dygie(record, nlp, Counter(), side=None)
+    return bare_doc(nlp, text_of(record), user_data(record.get("id"), record, KEYS))

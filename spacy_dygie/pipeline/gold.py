@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..annotations import get_clusters, get_entities, get_events, get_relations
+from ..annotations import get_clusters, get_entities, get_events, get_relations, storage
 from ..annotations.offsets import shared_offsets
 from ..annotations.scope import Scope
 from ..annotations.storage import CLUSTERS, ENTITIES, EVENTS, RELATIONS, ROLES
 from ..layers.graph import WordSpan
 from ..text.words import read_words
 
-LAYERS = (ENTITIES, RELATIONS, CLUSTERS, EVENTS, ROLES)
+LAYERS = (*storage.LAYERS, ROLES)
 COREF = "coref"
 
 
@@ -74,6 +74,10 @@ class Gold:
         for (start, end), declared in self._regions[layer]:
             known[start:end] = [declared is None or name in declared for name in labels]
         return known
+
+    def schemas(self, layer: str) -> set[frozenset[str] | None]:
+        """The sets of labels that are annotated together somewhere. None is all."""
+        return set(dict(self._regions[layer]).values())
 
     def breaks(self, a: int, b: int) -> int:
         """The number of sentence breaks between two words."""

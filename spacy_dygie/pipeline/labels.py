@@ -23,6 +23,8 @@ class LabelSet:
     names: the labels, in the order of the model's outputs.
     most: the most labels that one span or pair has.
     overlap: whether labelled spans may nest or cross. `flat` overrules it.
+    schemas: if no data had all the labels, a number for each. The two limits then hold
+        among those of one number: "ORG" and a user's "Supplier" are no rivals.
     """
 
     def __init__(self, cfg: dict[str, Any], key: str, *, flat: bool = False) -> None:
@@ -58,6 +60,25 @@ class LabelSet:
         overlaps = sum(a[1] > b[0] for spans in groups for a, b in pairwise(spans))
         self.saved["overlap"] = self.saved["overlap"] or overlaps > RARE * len(distinct)
 
+    def note_schemas(
+        self, known: Sequence[str], declared: set[frozenset[str] | None]
+    ) -> None:
+        """known: the labels before new data. declared: those that its parts have."""
+        sets = [set(self.names) if labels is None else labels for labels in declared]
+        if len(known) == len(self.names) or any(s >= set(self.names) for s in sets):
+            return
+        numbers = self._schemas()[: len(known)]
+        first, sets = max(numbers, default=-1) + 1, sorted(sets, key=sorted)
+        for name in self.names[len(known) :]:
+            numbers.append(
+                first + next((i for i, s in enumerate(sets) if name in s), 0)
+            )
+        self.saved["schemas"] = numbers
+
+    def _schemas(self) -> list[int]:
+        numbers = self.saved.get("schemas", [])
+        return numbers + [0] * (len(self.names) - len(numbers))
+
     def truth(
         self, items: Sequence[Hashable], gold: Iterable[tuple[Hashable, str]]
     ) -> NDArray[numpy.bool_]:
@@ -73,7 +94,13 @@ class LabelSet:
     def decode(self, scores: Scored, threshold: float) -> list[tuple[int, int, float]]:
         """Each (item, label, probability) that passes, in the order of the items."""
         most = 1 if scores.exclusive else self.saved["most"] or len(self.names)
-        best, labels = scores.probabilities.topk(min(most, len(self.names)), dim=1)
+        probabilities = scores.probabilities
+        schemas = scores.rows.new_tensor(self._schemas())
+        tops = [
+            probabilities.masked_fill(schemas != n, -1).topk(min(most, len(schemas)), 1)
+            for n in sorted(set(self._schemas())) or [0]
+        ]
+        best, labels = (torch.cat(parts, dim=1) for parts in zip(*tops, strict=True))
         passed = best >= threshold
         if scores.exclusive:  # it must beat "none"
             passed &= scores.logits.gather(1, labels) > 0
@@ -101,8 +128,12 @@ class LabelSet:
         self, scores: Scored, spans: Sequence[WordSpan], threshold: float
     ) -> list[tuple[int, int, float]]:
         found = self.decode(scores, threshold)
-        kept = self.compatible([spans[f[0]] for f in found], [f[2] for f in found])
-        return [found[i] for i in kept]
+        schemas, kept = self._schemas(), set()
+        for number in set(schemas):
+            own = [f for f in found if schemas[f[1]] == number]
+            fit = self.compatible([spans[f[0]] for f in own], [f[2] for f in own])
+            kept |= {own[i] for i in fit}
+        return [f for f in found if f in kept]
 
 
 def label_loss(

@@ -138,10 +138,13 @@ class TaskPipe(Component):
         if self.is_initialized:
             shim_of(self.model).grow(**self.sizes())
 
-    def adapt(self, gold: Gold) -> None:
+    def adapt(self, gold: Gold, *, resize: bool = True) -> None:
         """Make room for new data, keeping what was learnt."""
+        known = self.labels
         self.observe(gold)
-        self.resize()
+        self.label_set.note_schemas(known, gold.schemas(self.layer))
+        if resize:
+            self.resize()
 
     # Training.
 
@@ -152,15 +155,18 @@ class TaskPipe(Component):
         nlp: Language | None = None,
     ) -> None:
         span_graph = self.linked()
-        self.observe(Gold(get_examples()))
+        self.adapt(Gold(get_examples()), resize=False)
+        self.require_labels()
+        shim_of(self.model).make(width=span_graph.model.get_dim("nO"), **self.sizes())
+        self.cfg["span_graph"] = span_graph.cfg["id"]  # the only one that it can read
+
+    def require_labels(self) -> None:
         if not self.labels:
             raise ValueError(
                 f"{self.name} has nothing to learn: no training Doc has any "
                 f"{self.layer} in {self.attribute}. Annotate some, or take "
                 f"{self.name} out of the pipeline."
             )
-        shim_of(self.model).make(width=span_graph.model.get_dim("nO"), **self.sizes())
-        self.cfg["span_graph"] = span_graph.cfg["id"]  # the only one that it can read
 
     def learn(self, examples: list[Example], drop: float) -> float:
         return self.linked().claim(self, examples, drop)

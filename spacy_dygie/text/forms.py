@@ -32,3 +32,8 @@ def _plain_form(text: str) -> str:
     text = unicodedata.normalize("NFKC", text.translate(_CHARACTERS))
     text = "".join(c for c in " ".join(text.split()) if c.isprintable())
     return _WHOLE_WORDS.get(text, text)
+
+
+def one_line(text: object) -> str:
+    """Without the control codes that a terminal would obey, or XML refuse."""
+    return "".join(filter(str.isprintable, " ".join(str(text).split()))).strip()

@@ -41,17 +41,24 @@ _BLANK_LINE = re.compile(r"\n\s*\n|\r[^\S\n]*\r|[\f\u2029]")
 def ensure_sentences(doc: Doc) -> None:
     """Mark the Doc's sentences, unless it has some already."""
     if not doc.has_annotation("SENT_START"):
-        _mark(doc, _Splitter(doc).starts())
+        mark_sentences(doc, _Splitter(doc).starts())
+
+
+def sentence_starts(doc: Doc) -> list[int]:
+    """The first token of each of its own sentences, or of ours. It marks nothing."""
+    if doc.has_annotation("SENT_START"):
+        return [sentence.start for sentence in doc.sents]
+    return [0, *_Splitter(doc).starts()]
 
 
 def mark_lines(doc: Doc) -> None:
     """Make each line a sentence."""
     splitter = _Splitter(doc)
     later = zip(splitter.tokens[1:], splitter.gaps[1:], strict=True)
-    _mark(doc, (token for token, gap in later if "\n" in gap or "\r" in gap))
+    mark_sentences(doc, (token for token, gap in later if "\n" in gap or "\r" in gap))
 
 
-def _mark(doc: Doc, starts: Iterable[int]) -> None:
+def mark_sentences(doc: Doc, starts: Iterable[int]) -> None:
     marks = numpy.full(len(doc), -1, dtype="int64")
     marks[:1] = marks[list(starts)] = 1
     doc.from_array(["SENT_START"], marks.view("uint64"))  # type: ignore[arg-type]

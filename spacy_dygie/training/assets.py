@@ -10,7 +10,7 @@ from urllib.request import urlretrieve
 
 import srsly
 
-from ..formats.files import replacing
+from ..formats.outputs import replacing
 
 
 def fetch_assets(

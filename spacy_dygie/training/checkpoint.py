@@ -9,7 +9,7 @@ from spacy.language import Language
 from thinc.api import Model, Optimizer, get_torch_default_device, torch2xp, xp2torch
 from thinc.util import is_xp_array
 
-from ..formats.files import replacing
+from ..formats.outputs import replacing
 from .optimizer import SplitOptimizer
 
 _TABLES = ("mom1", "mom2", "averages", "nr_update")

@@ -7,17 +7,15 @@ from functools import partial
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc
 
-from ..formats import read_docs
+from ..formats import read_docs, write_docs
 from ..formats.ace05 import read_ace05
 from ..formats.genia import read_genia
 from ..formats.m2e2 import read_m2e2
 from ..formats.open_ace import PARTS, read_open_ace
 from ..formats.phee import read_phee
 from ..formats.wlp import read_wlp
-
-Splits = dict[str, list[Doc]]
+from .corpus import Splits
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,9 @@ CORPORA = {
 def get_corpus(name: str) -> Corpus:
     if name not in CORPORA:
         raise ValueError(
-            f"There is no corpus {name!r}. Choose from {', '.join(CORPORA)}."
+            f"There is no corpus {name!r}. Choose from {', '.join(CORPORA)}. "
+            "For data of your own, give a name and its place: --vars.corpus mine "
+            "--vars.source FOLDER"
         )
     return CORPORA[name]
 
@@ -83,7 +83,7 @@ def read_corpus(
         if source or options:
             raise ValueError(
                 f"A source and options are for ace05 and ace05-e, not for {name}. "
-                "Set --vars.corpus to one of those, or leave them out."
+                "For data of your own, choose a new name: --vars.corpus mine"
             )
         return corpus.read(assets, nlp, lost)
     if source is None:
@@ -92,3 +92,8 @@ def read_corpus(
             "LDC2006T06 with --vars.source FOLDER."
         )
     return corpus.read(assets, nlp, lost, source=source, options=options)
+
+
+def write_splits(splits: Splits, folder: Path) -> None:
+    for split, docs in splits.items():
+        write_docs(docs, folder / f"{split}.spacy")

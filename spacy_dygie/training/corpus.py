@@ -10,8 +10,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..annotations.slicing import is_annotated, split_doc
+from ..annotations.slicing import bare_copy, is_annotated, split_doc
 from ..formats import read_docs
+from ..text.sentences import mark_sentences, sentence_starts
+
+Splits = dict[str, list[Doc]]
 
 
 @registry.readers("spacy-dygie.Corpus.v1")
@@ -23,7 +26,7 @@ def build_corpus(
     limit: int = 0,
 ) -> Callable[[Language], Iterator[Example]]:
     """
-    path: a file in any format that we read, or a folder of `.spacy` or brat files.
+    path: a file or a folder, in any format that we read.
     gold_preproc: give the model the corpus's tokens and sentences, not its raw text.
     max_length: cut Docs of more tokens than this between sentences; 0 for never.
     passages: read a longer Doc again in parts of each of these lengths. A batch then
@@ -41,13 +44,20 @@ def _references(
 ) -> Iterator[Doc]:
     if not path.exists():
         raise ValueError(f"The corpus {path} does not exist.")
-    docbins = sorted(path.rglob("*.spacy")) if path.is_dir() else []
-    for file in docbins or [path]:
-        for doc in filter(len, read_docs(file, nlp)):
-            yield from split_doc(doc, max_length) if max_length else [doc]
-            for length in passages:
-                if len(parts := split_doc(doc, length)) > 1:
-                    yield from parts
+    for doc in filter(len, read_docs(path, nlp)):
+        if (max_length or passages) and not doc.has_annotation("SENT_START"):
+            _borrow_sentences(doc, nlp)
+        yield from split_doc(doc, max_length) if max_length else [doc]
+        for length in passages:
+            if len(parts := split_doc(doc, length)) > 1:
+                yield from parts
+
+
+def _borrow_sentences(doc: Doc, nlp: Language) -> None:
+    """A Doc is cut between sentences: give it those that the pipeline will read."""
+    ours = nlp.make_doc(doc.text)
+    opening = {ours[i].idx for i in sentence_starts(ours)}
+    mark_sentences(doc, (token.i for token in doc if token.idx in opening))
 
 
 def _examples(
@@ -60,8 +70,7 @@ def _examples(
     annotated = False
     for reference in islice(references(nlp), limit or None):
         annotated |= is_annotated(reference)
-        predicted = _bare(reference) if gold_preproc else nlp.make_doc(reference.text)
-        yield Example(predicted, reference)
+        yield make_example(nlp, reference, gold_preproc)
     if not annotated:
         raise ValueError(
             f'No Doc in {path} has doc.spans["entities"], relations, clusters or '
@@ -69,11 +78,6 @@ def _examples(
         )
 
 
-def _bare(doc: Doc) -> Doc:
-    """The Doc's tokens and sentences, and nothing else."""
-    return Doc(
-        doc.vocab,
-        words=[token.text for token in doc],
-        spaces=[bool(token.whitespace_) for token in doc],
-        sent_starts=[token.is_sent_start for token in doc],
-    )
+def make_example(nlp: Language, reference: Doc, gold_preproc: bool) -> Example:
+    predicted = bare_copy(reference) if gold_preproc else nlp.make_doc(reference.text)
+    return Example(predicted, reference)

@@ -19,10 +19,9 @@ from spacy.training.initialize import init_nlp
 from spacy.util import resolve_dot_names
 from thinc.api import Config, fix_random_seed
 
-from ..formats.files import SCRATCH
+from ..formats.outputs import SCRATCH, replacing_folder
 from ..pipeline.span_graph import SpanGraphPipe
 from .checkpoint import Progress, load_checkpoint, read_progress, save_checkpoint
-from .folders import replacing_folder
 from .optimizer import SplitOptimizer
 from .provenance import current_commit, fingerprint, hardware
 from .thresholds import tune_thresholds

@@ -6,7 +6,7 @@ from typing import Any
 from spacy.language import Language
 from spacy.util import dot_to_object
 
-from ..visualize.terminal import METRICS
+from ..visualize.scores import METRICS
 from .configs import ENCODER
 from .corpus import build_corpus
 

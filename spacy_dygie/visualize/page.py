@@ -1,47 +1,71 @@
-"""Results as one HTML page that needs no script and no network."""
+"""Results as one HTML page that needs no network."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Sequence
+from html import escape
+from itertools import pairwise
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
-from ..annotations import get_clusters, get_entities, get_events, get_relations
-from ..annotations.storage import ID
-from ..text.sentences import ensure_sentences
+from ..progress import track
+from ..scoring.corrections import NO_ENTITY, Corrections
+from .document import Attention, describe
 
-
-def render_page(docs: Iterable[Doc]) -> str:
-    templates = Environment(loader=PackageLoader(__package__, "."), autoescape=True)
-    return templates.get_template("page.html").render(documents=map(_document, docs))
+_TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True)
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
-def _document(doc: Doc) -> dict[str, Any]:
-    ensure_sentences(doc)
-    events = get_events(doc) or []
-    marked = [(span, span.label_, "entity") for span in get_entities(doc) or ()]
-    marked += [(event.trigger, event.label, "trigger") for event in events]
-    kinds: dict[int, str] = {}
-    endings: dict[int, list[str]] = defaultdict(list)
-    for span, label, kind in marked:
-        kinds |= dict.fromkeys(range(span.start, span.end), kind)
-        endings[span.end - 1].append(label)
+class Page(str):
+    """The HTML itself. In Jupyter a frame keeps its styles from the notebook's."""
 
-    def tokens(sentence: Span) -> Iterator[dict[str, Any]]:
-        for token in sentence:
-            yield {
-                "token": token,
-                "kind": kinds.get(token.i),
-                "labels": endings[token.i],
-            }
+    def _repr_html_(self) -> str:
+        style = "width: 100%; height: 480px; border: 0"
+        return (
+            f'<iframe title="Results" style="{style}" srcdoc="{escape(self)}"></iframe>'
+        )
 
-    sentences = list(doc.sents)
-    blocks = [{"tokens": tokens(s), "events": [], "relations": []} for s in sentences]
-    block_of: list[Any] = [b for s, b in zip(sentences, blocks, strict=True) for _ in s]
-    for event in events:
-        block_of[event.trigger.start]["events"].append(event)
-    for relation in get_relations(doc) or ():
-        block_of[relation.head.start]["relations"].append(relation)
-    name = doc.user_data.get(ID, "Document")
-    return {"name": name, "sentences": blocks, "clusters": get_clusters(doc)}
+    def __repr__(self) -> str:
+        return f"<an HTML page of {len(self):,} characters>"
+
+
+def render_page(
+    docs: Sequence[Doc],
+    gold: Sequence[Doc | None],
+    attention: Sequence[Attention] | None = None,
+    corrections: Corrections | None = None,
+) -> Page:
+    """gold, attention: one for each Doc."""
+    each = zip(docs, gold, attention or [()] * len(docs), strict=True)
+    documents = [describe(*three) for three in track(each, "Drawing", len(docs))]
+    html = _TEMPLATES.get_template("page.html").render(
+        documents=documents,
+        pairwise=pairwise,
+        attention=attention is not None,
+        matrices=_matrices(corrections) if corrections else [],
+    )
+    return Page(html)
+
+
+def _matrices(corrections: Corrections) -> list[dict[str, Any]]:
+    both = corrections.corrected + corrections.broken
+    labels = sorted(
+        {x for pair in both for x in pair}, key=lambda x: (x == NO_ENTITY, x)
+    )
+
+    def matrix(title: str, columns: str, counts: Counter) -> dict[str, Any]:
+        return {
+            "title": title,
+            "columns": columns,
+            "total": counts.total(),
+            "most": max(both.values(), default=1),
+            "rows": {
+                right: [counts[right, wrong] for wrong in labels] for right in labels
+            },
+        }
+
+    return [
+        matrix("CorefProp corrected", "without it", corrections.corrected),
+        matrix("CorefProp broke", "with it", corrections.broken),
+    ]

@@ -1,35 +1,14 @@
-import io
 import json
-import os
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 import srsly
 
-from spacy_dygie import Argument, Event
-from spacy_dygie.cli import main
 from spacy_dygie.formats import read_docs, write_docs
+from spacy_dygie.progress import track
 
-from ..toy import ARREST, BANK, annotated, arrest, references, results
-
-
-@pytest.fixture
-def dygie(monkeypatch, capsys, tmp_path):
-    """Runs the command in `tmp_path`. Returns its output, and any errors."""
-    monkeypatch.chdir(tmp_path)
-
-    def call(*arguments, stdin=""):
-        monkeypatch.setattr(sys, "argv", ["dygie", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
-        with pytest.raises(SystemExit) as exit_:
-            main()
-        output, errors = capsys.readouterr()
-        return output, exit_.value.code and f"{errors}{exit_.value.code}"
-
-    return call
+from ..toy import ARREST, BANK, arrest, references, results
 
 
 @pytest.fixture
@@ -145,10 +124,13 @@ def test_convert_says_what_it_read_and_lost(dygie, blank, tmp_path):
     srsly.write_jsonl(tmp_path / "in.json", [record])
     output, _ = dygie("convert", "in.json", "out/train.spacy")
     assert "1 documents, 1 sentences, 1 entities" in output
-    assert 'Not kept: 1 "dataset" fields' in output
+    assert '1 unread "dataset" fields' in output
+    assert 'Not kept: 1 "dataset" fields' in dygie("convert", "in.json", "x.csv")[0]
     (doc,) = read_docs(tmp_path / "out/train.spacy", blank)
     assert doc.spans["entities"][0].text == "Ann"
-    assert "no format 'csv'" in dygie("convert", "in.json", "x", "--to", "csv")[1]
+    assert "no format 'tsv'" in dygie("convert", "in.json", "x", "--to", "tsv")[1]
+    assert "does not tell its format" in dygie("convert", "in.json", "x.xlsx")[1]
+    assert "no format 'csv' to read" in dygie("convert", "x.events.csv", "x.jsonl")[1]
 
 
 def test_evaluate_prints_every_metric_and_label(dygie, blank, trained_path, tmp_path):
@@ -168,35 +150,44 @@ def test_evaluate_prints_every_metric_and_label(dygie, blank, trained_path, tmp_
     )
 
 
-HOSTILE = "<script>document.title='run'</script> </div> {{7*7}} =1+1"
+def test_extract_keeps_the_old_output_if_nothing_can_be_read(extract, tmp_path):
+    (tmp_path / "a.txt").write_bytes("Zoë".encode("cp1252"))
+    (tmp_path / "out.jsonl").write_text("old")
+    assert "nothing was written" in extract("a.txt", "-o", "out.jsonl")[1]
+    assert (tmp_path / "out.jsonl").read_text() == "old"
 
 
-@pytest.fixture
-def page(dygie, blank, tmp_path):
-    doc = annotated(blank, HOSTILE, entities=[(HOSTILE, HOSTILE)], clusters=[[HOSTILE]])
-    doc._.events = [Event(HOSTILE, doc[:], [Argument(HOSTILE, doc[:])])]
-    doc.user_data["id"] = HOSTILE
-    write_docs([arrest(blank), doc], tmp_path / "results.jsonl")
-    assert not dygie("view", "results.jsonl", "--output", "page.html")[1]
-    return tmp_path / "page.html"
+def test_extract_carries_other_fields_along(extract, tmp_path):
+    srsly.write_jsonl(tmp_path / "a.jsonl", [{"text": "", "url": "u", "events": 3}])
+    (record,), _ = extract("a.jsonl")
+    assert (record["url"], record["events"]) == ("u", [])
 
 
-def test_view_keeps_text_as_text(page):
-    html = page.read_text(encoding="utf-8")
-    assert "She (Ann Lee)" in html and "{{7*7}}" in html
-    assert "<script" not in html and "</div>" not in html
+def test_extract_adds_predictions_to_a_dygie_file_as_the_original_did(
+    extract, tmp_path
+):
+    sentences = [["", *"Police arrested Ann Lee in Leeds on Monday .".split()], []]
+    sentences += ["She was charged with fraud .".split()]
+    record = {"doc_key": "a", "dataset": "x", "sentences": sentences}
+    record |= {"ner": [[[1, 1, "GOLD"]], [], []]}
+    srsly.write_jsonl(tmp_path / "a.json", [record])
+    (found,), _ = extract("a.json", "--to", "dygie")
+    assert record.items() <= found.items()
+    assert [3, 4, "PER"] in [entity[:3] for entity in found["predicted_ner"][0]]
+    assert found["predicted_events"][2][0][0][:2] == [12, "Charge"]
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_view_in_a_browser(page, tmp_path):
-    flags = (
-        "headless disable-gpu disable-quic no-first-run disable-background-networking"
+def test_extract_writes_tables(extract, tmp_path):
+    extract("--text", ARREST, "--output", "found.csv")
+    assert "text 1,2,Charge,charged" in (tmp_path / "found.events.csv").read_text(
+        "utf8"
     )
-    flags += " disable-component-update disable-sync dump-dom"
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        flags += " no-sandbox"
-    command = ["chromium", *(f"--{flag}" for flag in flags.split())]
-    command += [f"--user-data-dir={tmp_path / 'profile'}", page.as_uri()]
-    dom = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
-    assert "<title>spacy-dygie</title>" in dom
-    assert "<h1>&lt;script&gt;document.title='run'&lt;/script&gt;" in dom
+
+
+def test_long_work_has_a_bar_on_a_terminal_alone(monkeypatch, capsys):
+    monkeypatch.setattr("spacy_dygie.progress.DELAY", 0)
+    assert list(track(range(3), "Reading")) == [0, 1, 2]
+    assert not capsys.readouterr().err
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    list(track(range(3), "Reading"))
+    assert "Reading:   0%" in capsys.readouterr().err

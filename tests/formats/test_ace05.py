@@ -13,7 +13,8 @@ from spacy_dygie.annotations import (
     get_events,
     get_relations,
 )
-from spacy_dygie.formats import ID, read_docs, write_docs
+from spacy_dygie.annotations.storage import ID
+from spacy_dygie.formats import read_docs, write_docs
 from spacy_dygie.formats.ace05 import read_ace05
 from spacy_dygie.formats.ace05.corpus import read_splits
 from spacy_dygie.formats.ace05.document import apf_path, read_document

@@ -153,7 +153,7 @@ def test_a_label_inside_a_token_splits_it(read):
     assert (doc.text, entities(doc)) == ("proIL2R binds", "IL2 Protein")
 
 
-@pytest.mark.parametrize("format", ["spacy", "jsonl", "dygie"])
+@pytest.mark.parametrize("format", ["spacy", "jsonl", "dygie", "brat"])
 def test_tangled_events_survive_a_round_trip(read, blank, tmp_path, format):
     doc = read(
         "Foo blocks binding of Bar",
@@ -250,7 +250,7 @@ def test_an_error_names_the_wrong_span_not_the_first_after_a_line_end(read):
 
 
 def test_missing_and_broken_files_are_named(read, blank, tmp_path):
-    with pytest.raises(ValueError, match="is a folder, and only brat's"):
+    with pytest.raises(ValueError, match="is a folder with no .ann"):
         list(read_docs(tmp_path, blank))
     with pytest.raises(ValueError, match="neither a .ann file nor a folder"):
         list(read_docs(tmp_path, blank, "brat"))
@@ -260,13 +260,6 @@ def test_missing_and_broken_files_are_named(read, blank, tmp_path):
         read(text=TEXT.encode("utf-16"))
     with pytest.raises(ValueError, match="a.ann: the text is not UTF-8"):
         read(ann=ANN.encode("cp1252"))
-
-
-@pytest.mark.parametrize(("name", "format"), [("out.ann", None), ("out", "brat")])
-def test_brat_is_not_written(read, tmp_path, name, format):
-    with pytest.raises(ValueError, match="brat can be read but not written"):
-        write_docs([read()], tmp_path / name, format)
-    assert not (tmp_path / name).exists()
 
 
 def test_the_commands_take_a_folder(blank, write, tmp_path):
@@ -281,4 +274,4 @@ def test_the_commands_take_a_folder(blank, write, tmp_path):
     assert "Núñez" in (tmp_path / "out.html").read_text(encoding="utf-8")
     for source in (folder, folder / "a.ann"):
         with pytest.raises(ValueError, match="a.txt is also an input"):
-            dygie("convert", source, folder / "a.txt")
+            dygie("convert", source, folder / "a.txt", "--to", "jsonl")

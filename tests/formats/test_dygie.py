@@ -3,12 +3,13 @@ import json
 from collections import Counter
 
 import pytest
+import srsly
 
-from spacy_dygie import declare_labels
+from spacy_dygie import convert, declare_labels, entity_score
 from spacy_dygie.formats import read_docs, write_docs
 from spacy_dygie.formats.summary import count_annotations
 
-from ..toy import arrest, bank, results
+from ..toy import ARREST, annotated, results
 
 RECORD = {
     "doc_key": "d1",
@@ -16,7 +17,8 @@ RECORD = {
     "ner": [[[0, 0, "PER"], [2, 2, "ORG"]], [[4, 4, "PER"]]],
     "relations": [[[0, 0, 2, 2, "AFF"]], [[4, 4, 2, 2, "AFF"]]],
     "clusters": [[[0, 0], [4, 4]]],
-    "events": [[[[1, "Go"], [0, 0, "Who"]]], [[[5, 6, "Quit"], [4, 4, "Who"]]]],
+    "events": [[[[1, "Go"], [0, 0, "Who"]]], [[[5, "Quit"], [4, 4, "Who"]]]],
+    "_trigger_ends": [[1], [6]],
 }
 LINE = json.dumps(RECORD, ensure_ascii=False)
 
@@ -67,16 +69,15 @@ def test_ordinary_files_read_as_clean_ones(read, name, content):
     assert [results(doc) for doc in read(content, name)] == [results(read(LINE)[0])] * 2
 
 
-def test_a_missing_layer_is_unannotated_and_extra_keys_are_counted(read):
-    lost = Counter()
-    (doc,) = read({"sentences": [["Hi"]], "ner": [[]], "weight": 2}, lost=lost)
+def test_a_missing_layer_is_unannotated_and_extra_keys_are_carried(read):
+    (doc,) = read({"sentences": [["Hi"]], "ner": [[]], "weight": 2})
     assert results(doc) == {
         "entities": [],
         "relations": None,
         "clusters": None,
         "events": None,
     }
-    assert list(+lost) == ['"weight" fields, which a Doc has no place for']
+    assert doc.user_data["fields"] == {"weight": 2}
 
 
 def test_empty_tokens_and_sentences_keep_offsets_right(read):
@@ -103,7 +104,12 @@ def test_empty_tokens_and_sentences_keep_offsets_right(read):
             {"relations": [[[0, 0, "AFF"]], []]},
             r"where \[start, end, start, end, label\]",
         ),
-        ({"events": [[[[0, 0, "Who"], [1, "Go"]]], []]}, r"where \[\[token, type\]"),
+        (
+            {"events": [[[[0, 0, "Who"], [1, "Go"]]], []], "_trigger_ends": None},
+            r"where \[\[token, type\]",
+        ),
+        ({"_trigger_ends": [[1], []]}, "one token for each event"),
+        ({"ner": [[[0, 0, " "]], []]}, "has an empty label"),
         ({"sentences": ["Zoë left."]}, "each a list of tokens"),
     ],
 )
@@ -126,16 +132,6 @@ def test_writes_what_it_read(read, tmp_path):
     assert json.loads((tmp_path / "out.jsonl").read_bytes()) == RECORD
 
 
-@pytest.mark.parametrize("format", ["spacy", "jsonl"])
-def test_round_trips(blank, tmp_path, format):
-    docs = [arrest(blank), bank(blank), blank("Not annotated.")]
-    docs[0].user_data["id"] = "first"
-    write_docs(docs, tmp_path / f"out.{format}")
-    after = list(read_docs(tmp_path / f"out.{format}", blank))
-    assert [*map(results, after)] == [*map(results, docs)]
-    assert after[0].user_data["id"] == "first"
-
-
 def test_a_label_inside_a_token_splits_it(read):
     (doc,) = read(
         {"text": "IL-2R binds", "entities": [{"start": 0, "end": 4, "label": "P"}]}
@@ -152,24 +148,59 @@ def test_a_label_inside_a_token_splits_it(read):
         )
 
 
-def test_what_a_format_cannot_hold_is_counted(blank, trained, tmp_path):
-    lost, doc = Counter(), arrest(blank)
-    declare_labels(doc, events=["Arrest", "Charge"])
-    write_docs(
-        [doc, trained("Police arrested Bo.")], tmp_path / "out.jsonl", "dygie", lost
-    )
-    assert sorted(lost.values()) == [1, 1]
+def test_a_trigger_may_give_its_own_end(read):
+    (doc,) = read({"sentences": [["Go", "on"]], "events": [[[[0, 1, "Go"]]]]})
+    assert doc._.events[0].trigger.text == "Go on"
 
 
-def test_a_failed_write_keeps_the_old_file(blank, tmp_path):
-    def docs():
-        yield arrest(blank)
-        raise ValueError
+PREDICTIONS = {
+    "predicted_ner": [[[2, 2, "GPE", 1.3863, 0.8]], []],
+    "predicted_relations": [[[0, 0, 2, 2, "AFF", 0.0, 0.5]], []],
+    "predicted_clusters": [[[2, 2], [4, 4]]],
+    "predicted_events": [[[[1, "Go", 2.1972, 0.9], [0, 0, "Who", 0.4055, 0.6]]], []],
+}
 
-    (path := tmp_path / "out.jsonl").write_text("old")
-    with pytest.raises(ValueError):
-        write_docs(docs(), path)
-    assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+def test_predictions_are_read_where_there_is_no_gold_or_on_request(read, tmp_path):
+    (alone,) = read({"sentences": RECORD["sentences"]} | PREDICTIONS)
+    (gold,) = read(RECORD | PREDICTIONS)
+    (asked,) = read_docs(tmp_path / "data.jsonl", format="dygie-predicted")
+    assert results(gold) == results(read(RECORD)[0])
+    assert results(alone) == results(asked) != results(gold)
+    (event,), (relation,) = asked._.events, asked._.relations
+    assert (event.score, event.arguments[0].score, relation.score) == (0.9, 0.6, 0.5)
+    assert entity_score(asked.spans["entities"][0]) == 0.8
+
+
+@pytest.mark.parametrize("side", ["dygie", "dygie-predicted"])
+def test_a_record_comes_back_whole_through_a_docbin(tmp_path, side):
+    sentences = [RECORD["sentences"][0], [*RECORD["sentences"][1], "", " x"]]
+    others = {"dataset": "ace", "_note": [1, 2], "sentences": sentences}
+    record = RECORD | PREDICTIONS | others
+    (tmp_path / "a.json").write_text(json.dumps(record))
+    convert(tmp_path / "a.json", tmp_path / "b.spacy", from_format=side)
+    summary = convert(tmp_path / "b.spacy", tmp_path / "c.json", to_format="dygie")
+    assert json.loads((tmp_path / "c.json").read_bytes()) == record
+    assert not summary.lost
+
+
+def test_a_file_of_predictions_has_no_gold_fields(trained, blank, tmp_path):
+    empty = annotated(blank, "Prices fell.", entities=[])
+    write_docs([empty, trained(ARREST)], tmp_path / "out.jsonl", "dygie")
+    first, second = srsly.read_jsonl(tmp_path / "out.jsonl")
+    assert first["predicted_ner"] == [[]] and "ner" not in first | second
+    assert second["predicted_events"][0][0][0][:2] == [1, "Arrest"]
+
+
+def test_what_a_format_cannot_hold_is_counted(read, tmp_path):
+    lost, (doc,) = Counter(), read(RECORD | PREDICTIONS | {"text": "x"})
+    declare_labels(doc, events=["Go", "Quit"])
+    write_docs([doc], tmp_path / "out.jsonl", lost=lost)
+    assert set(+lost) == {
+        "declarations of the labels that are annotated",
+        "documents' sentence boundaries",
+        *(f'"{key}" fields' for key in [*PREDICTIONS, "text"]),
+    }
 
 
 def test_scierc_counts(blank, corpora):

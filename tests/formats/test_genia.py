@@ -7,7 +7,8 @@ import srsly
 from lxml import etree
 
 from spacy_dygie.annotations import get_clusters, get_entities, get_relations
-from spacy_dygie.formats import ID, read_docs
+from spacy_dygie.annotations.storage import ID
+from spacy_dygie.formats import read_docs
 from spacy_dygie.formats.dygie import from_dygie
 from spacy_dygie.formats.genia import read_genia
 from spacy_dygie.formats.genia_xml import article_record, read_articles

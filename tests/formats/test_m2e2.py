@@ -10,7 +10,7 @@ from spacy_dygie.annotations import (
     get_events,
     get_relations,
 )
-from spacy_dygie.formats import ID
+from spacy_dygie.annotations.storage import ID
 from spacy_dygie.formats.m2e2 import read_m2e2
 from spacy_dygie.formats.summary import count_annotations
 

@@ -9,7 +9,7 @@ from spacy_dygie.annotations import (
     get_events,
     get_relations,
 )
-from spacy_dygie.formats import ID
+from spacy_dygie.annotations.storage import ID
 from spacy_dygie.formats.phee import read_phee
 from spacy_dygie.formats.summary import count_annotations
 

@@ -10,7 +10,8 @@ from spacy.tokens import Doc, Span
 
 from spacy_dygie import entity_score
 from spacy_dygie.formats import blank_pipeline
-from spacy_dygie.pipeline.stream import annotate_texts
+from spacy_dygie.formats.texts import bare_doc
+from spacy_dygie.pipeline.stream import annotate_docs
 from spacy_dygie.pipeline.task import WAITING
 
 from ..toy import (
@@ -200,13 +201,13 @@ def test_a_later_format_is_refused(trained, tmp_path):
 
 
 def test_a_stream_does_not_grow_the_vocabulary(trained_path, monkeypatch):
-    monkeypatch.setattr("spacy_dygie.pipeline.stream.ZONE_CHARACTERS", 200)
+    monkeypatch.setattr("spacy_dygie.pipeline.stream.ZONE_TOKENS", 40)
     nlp = spacy.load(trained_path)
     size = len(nlp.vocab.strings)
-    texts = ((i, f"{ARREST} Word{i}.") for i in range(20))
+    texts = (bare_doc(nlp, f"{ARREST} Word{i}.", {"id": i}) for i in range(20))
     seen = [
         (doc.user_data["id"], doc._.events[0].label)
-        for doc in annotate_texts(nlp, texts)
+        for doc in annotate_docs(nlp, texts)
     ]
     assert seen == [(i, "Arrest") for i in range(20)]
     assert len(nlp.vocab.strings) == size

@@ -6,10 +6,10 @@ import os
 import srsly
 from packaging.requirements import Requirement
 from spacy.training.initialize import init_nlp
-from spacy.util import load_config
 
 from spacy_dygie.formats import write_docs
 from spacy_dygie.formats.open_ace import read_open_ace
+from spacy_dygie.training.own_data import plan_config
 
 from ..toy import ARREST, ROOT, annotated, references, run
 
@@ -27,11 +27,9 @@ def test_sourced_components_have_new_labels_before_the_first_step(
     paths = {
         f"paths.{split}": str(tmp_path / "new.spacy") for split in ("train", "dev")
     }
-    overrides = paths | {
-        "paths.source": str(trained_path),
-        "training.frozen_components": ["span_ner"],
-    }
-    nlp = init_nlp(load_config(CONFIGS / "fine-tune.cfg", overrides=overrides))
+    overrides = paths | {"training.frozen_components": ["span_ner"]}
+    splits = {"train": [new], "dev": [new]}
+    nlp = init_nlp(plan_config(splits, base=trained_path, overrides=overrides))
     events = nlp.get_pipe("event_extractor")
     assert (events.labels[-1], events.roles[-1]) == ("Sue", "By")
     assert "NEW" not in nlp.get_pipe("span_ner").labels

@@ -1,5 +1,7 @@
 """The model of coref_prop."""
 
+from dataclasses import dataclass
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, pad
@@ -9,6 +11,11 @@ from ..graph import Beam, Nodes, Scored, SpanGraph
 from .pair_scorer import PairScorer, pairs_in_ranges
 from .paper_pairs import PaperPairScorer
 from .propagation import GatedUpdate
+
+
+@dataclass(frozen=True)
+class Antecedents(Scored):
+    attention: Tensor | None = None  # as the logits: the weights of the last round
 
 
 class CorefHead(nn.Module):
@@ -34,7 +41,7 @@ class CorefHead(nn.Module):
         )
         self.update = GatedUpdate(width)
 
-    def forward(self, graph: SpanGraph) -> tuple[SpanGraph, Scored]:
+    def forward(self, graph: SpanGraph) -> tuple[SpanGraph, Antecedents]:
         """Column k of the logits is for the mention k places back; 0 is for none."""
         nodes = graph.beam(Beam.COREFERENT)
         own = torch.arange(len(nodes.rows), device=nodes.rows.device)
@@ -44,6 +51,7 @@ class CorefHead(nn.Module):
         steps = torch.arange(self.antecedents + 1, device=own.device)
         back = (own[:, None] - steps).clamp_min(0)
         logits = self._score(graph, nodes, i, j)
+        p = None
         for left in reversed(range(self.rounds)):
             p = logits.softmax(1) * (steps > 0) if self.paper else logits.softmax(1)
             u = embedding_bag(back, nodes.vectors, per_sample_weights=p, mode="sum")
@@ -51,7 +59,7 @@ class CorefHead(nn.Module):
             if left or self.paper:
                 nodes = graph.nodes(nodes.rows, Beam.COREFERENT)
                 logits = self._score(graph, nodes, i, j)
-        return graph, Scored(nodes.rows, logits)
+        return graph, Antecedents(nodes.rows, logits, attention=p)
 
     def _score(self, graph: SpanGraph, nodes: Nodes, i: Tensor, j: Tensor) -> Tensor:
         scores = self.scorer(graph, nodes, nodes, i, j)[:, 0]

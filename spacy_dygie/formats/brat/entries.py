@@ -4,11 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
-from .files import located, open_text
+from ..files import located, read_text
 
+UNTYPED = "UNTYPED"
+"""The type of a span that is no entity, but that a link needs."""
+
+# brat numbers a role that repeats. PropBank's numbers tell different roles apart.
+_NUMBERED = re.compile(r"(?!(?i:a|arg)-?\d+$)(.*\D)\d+")
 _ENTRY = re.compile(r"([TERAMN#*]\S*) *\t(.*)")
 _ENTRY_WITHOUT_TABS = re.compile(r"([TERAMN#]\d+|\*) +\S+[ :](\S+:)?[TE]?\d")
 _SPAN = re.compile(r"\s*(\S+) +(\d+ +\d+(?: *; *\d+ +\d+)*) *\t(.*)", re.DOTALL)
@@ -66,10 +72,14 @@ def read_entries(path: Path, lost: Counter[str]) -> Entries:
     return entries
 
 
+def role_of(name: str) -> str:
+    numbered = _NUMBERED.fullmatch(name)
+    return numbered[1] if numbered else name
+
+
 def _split_entries(path: Path) -> Iterator[tuple[str, str, str]]:
     """Each entry's place, id and body. A quoted text or a note may hold line breaks."""
-    with located(path), open_text(path) as file:
-        lines = list(file)
+    lines = StringIO(read_text(path), newline="")
     found: list[tuple[str, str, list[str]]] = []
     for number, line in enumerate(lines, 1):
         where = f"{path}, line {number}"

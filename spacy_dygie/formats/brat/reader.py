@@ -1,25 +1,20 @@
-"""brat standoff: a .ann file of annotations beside each .txt (see docs/formats.md)."""
+"""From a folder of brat files to Docs."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from glob import glob
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.scope import declare_labels
-from ..annotations.storage import CLUSTERS, ENTITIES, EVENTS, ID, RELATIONS, Record, Row
-from .brat_entries import Entries, Link, read_entries
-from .brat_offsets import place_spans
-from .characters import Labels, build_doc
-from .files import located, open_text, suffix
-
-# brat numbers a role that repeats. PropBank's numbers tell different roles apart.
-_NUMBERED = re.compile(r"(?!(?i:a|arg)-?\d+$)(.*\D)\d+")
+from ...annotations.rows import unset_unused_layers
+from ...annotations.scope import declare_labels
+from ...annotations.storage import ID, Record, Row
+from ..characters import Labels, build_doc, merge_clusters
+from ..files import files_under, read_text, suffix
+from .entries import UNTYPED, Entries, Link, read_entries, role_of
+from .offsets import place_spans
 
 
 @dataclass
@@ -38,28 +33,19 @@ class Standoff:
 
 
 def is_brat(path: Path) -> bool:
-    files = _files_under(path) if path.is_dir() else [path]
+    files = files_under(path) if path.is_dir() else [path]
     return any(suffix(file) == ".ann" for file in files)
 
 
-def source_files(path: Path) -> list[Path]:
-    """The files that reading `path` opens, whatever its format."""
-    pairs = _pair_files(path, Counter()) if is_brat(path) else ()
-    return [path, *(file for _, ann, txt in pairs for file in (ann, txt))]
+def brat_files(path: Path) -> list[Path]:
+    return [file for _, *pair in _pair_files(path, Counter()) for file in pair]
 
 
 def read_brat(path: Path, nlp: Language, lost: Counter[str]) -> Iterator[Doc]:
-    """brat cannot say that a layer is annotated, so it is if any file here uses it."""
     documents = list(read_standoff(path, lost))
-    unused: dict[str, Any] = {
-        layer: None
-        for layer in (ENTITIES, RELATIONS, CLUSTERS, EVENTS)
-        if not any(getattr(document.labels, layer) for document in documents)
-    }
     events = [event for document in documents for event in document.labels.events or ()]
     triggers_only = max(map(len, events), default=0) == 1
-    for document in documents:
-        doc = document.to_doc(nlp, replace(document.labels, **unused))
+    for doc in unset_unused_layers([d.to_doc(nlp, d.labels) for d in documents]):
         if triggers_only:
             declare_labels(doc, roles=[])
         yield doc
@@ -68,8 +54,7 @@ def read_brat(path: Path, nlp: Language, lost: Counter[str]) -> Iterator[Doc]:
 def read_standoff(path: Path, lost: Counter[str]) -> Iterator[Standoff]:
     """path: a .ann file, or a folder with such files at any depth."""
     for name, ann, txt in _pair_files(path, lost):
-        with located(txt), open_text(txt) as file:
-            text = file.read()
+        text = read_text(txt)
         entries = read_entries(ann, lost)
         rows = place_spans(text, entries.spans, lost)
         yield Standoff(name, text, list(rows.values()), _labels(entries, rows, lost))
@@ -81,7 +66,7 @@ def _pair_files(path: Path, lost: Counter[str]) -> Iterator[tuple[str, Path, Pat
     if not is_brat(path):
         raise ValueError(f"{path} is neither a .ann file nor a folder that holds one.")
     folder = path if path.is_dir() else path.parent
-    files = _files_under(path) if path.is_dir() else [*folder.iterdir()]
+    files = files_under(path) if path.is_dir() else [*folder.iterdir()]
     texts = {_stem(file): file for file in files if suffix(file) == ".txt"}
     anns = [f for f in files if suffix(f) == ".ann"] if path.is_dir() else [path]
     if path.is_dir() and (alone := texts.keys() - set(map(_stem, anns))):
@@ -91,12 +76,6 @@ def _pair_files(path: Path, lost: Counter[str]) -> Iterator[tuple[str, Path, Pat
         if stem not in texts:
             raise ValueError(f"{ann} has no text. Put {stem.name}.txt beside it.")
         yield stem.relative_to(folder).as_posix(), ann, texts[stem]
-
-
-def _files_under(folder: Path) -> list[Path]:
-    # Unlike Path.rglob, it follows links and skips what editors and macOS hide.
-    names = glob("**", root_dir=folder, recursive=True)  # noqa: PTH207
-    return sorted(folder / name for name in names if not (folder / name).is_dir())
 
 
 def _stem(file: Path) -> Path:
@@ -120,7 +99,7 @@ def _labels(entries: Entries, rows: dict[str, Row], lost: Counter[str]) -> Label
         return [targets[name]._replace(label=label) for (_, name), label in ends]
 
     events = [
-        record(e, [e.label, *(_role(role) for role, _ in e.ends[1:])])
+        record(e, [e.label, *(role_of(role) for role, _ in e.ends[1:])])
         for e in entries.events.values()
     ]
     for relation in entries.relations:
@@ -129,24 +108,18 @@ def _labels(entries: Entries, rows: dict[str, Row], lost: Counter[str]) -> Label
     for equivalence in entries.equivalences:
         if equivalence.label != "Equiv":
             lost[f'"{equivalence.label}" labels of equivalences, read as clusters'] += 1
-    taken = set(triggers.values())
+    links = [record(e, [""] * len(e.ends)) for e in entries.equivalences]
+    taken = {*triggers.values(), *(n for n, r in rows.items() if r.label == UNTYPED)}
+    events_at = Counter(row[:2] for name, row in targets.items() if name in triggers)
+    for link in (*entries.events.values(), *entries.relations):
+        named = (targets[name] for _, name in link.ends if name in triggers)
+        if shared := sum(events_at[row[:2]] > 1 for row in named):
+            lost["choices among the events of one trigger, read as the trigger"] += (
+                shared
+            )
     return Labels(
         entities=[row for name, row in rows.items() if name not in taken],
         relations=[record(r, [r.label] * 2) for r in entries.relations],
-        clusters=_merged([record(e, [""] * len(e.ends)) for e in entries.equivalences]),
+        clusters=merge_clusters(links),
         events=events,
     )
-
-
-def _role(name: str) -> str:
-    numbered = _NUMBERED.fullmatch(name)
-    return numbered[1] if numbered else name
-
-
-def _merged(equivalences: list[Record]) -> list[Record]:
-    """Equivalence is transitive: entries that share a mention are one cluster."""
-    clusters: list[set[Row]] = []
-    for mentions in map(set, equivalences):
-        apart = [cluster for cluster in clusters if not cluster & mentions]
-        clusters = [*apart, mentions.union(*(c for c in clusters if c & mentions))]
-    return [sorted(cluster) for cluster in clusters]

@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from ..annotations.storage import Row
-from .brat_entries import TextBound
+from ...annotations.storage import Row
+from .entries import TextBound
 
 Positions = Sequence[int]
 """For each offset of a file, the character of the text that it stands for."""
