@@ -7,11 +7,12 @@ import pytest
 import spacy
 import srsly
 
+from spacy_dygie import write_docs
 from spacy_dygie.training.corpora import read_corpus
 from spacy_dygie.training.seeds import mean_and_error
 
 from ..ace05_sample import write_ldc_folder
-from ..toy import ARREST, ROOT, run
+from ..toy import ARREST, ROOT, annotated, run
 
 
 @pytest.fixture
@@ -95,3 +96,12 @@ def test_a_source_is_for_ace_alone_and_ace_needs_one(blank, tmp_path):
         read_corpus("ace05", tmp_path, blank, {})
     with pytest.raises(ValueError, match="not for open-ace"):
         read_corpus("open-ace", tmp_path, blank, {}, source=tmp_path)
+
+
+def test_a_new_name_takes_your_own_data_to_a_package(project, blank, tmp_path):
+    docs = [annotated(blank, f"Bo sued {n}.", [("Bo", "Party")]) for n in range(20)]
+    write_docs(docs, tmp_path / "my files", "brat")
+    printed = project("all", corpus="law-suits", source="my files")
+    assert "Out of reach" in printed and "components: span_graph, span_ner\n" in printed
+    (model,) = tmp_path.glob("packages/en_law_suits-*/*/en_law_suits-*")
+    assert spacy.load(model).get_pipe("span_ner").labels == ("Party",)

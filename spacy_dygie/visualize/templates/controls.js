@@ -11,12 +11,28 @@ const blockOf = new Map(blocks.map((block) => [block.element, block]));
 const docOf = new Map(docs.map((doc) => [doc.article, doc]));
 const nearDocs = new Set([...near].map((block) => block.doc));
 
+// Drawing changes heights above the reader too, so the page is scrolled to make up.
 function drawNear() {
+  const middle = scrollY && document.elementFromPoint(innerWidth / 2, innerHeight / 2);
+  const anchor = middle && middle.closest("section, h1, footer");
+  const top = () => (anchor ? anchor.getBoundingClientRect().top : 0);
+  const before = top();
   for (const block of near) if (!block.element.hidden) drawBlock(block);
   for (const doc of nearDocs) {
     if (doc.drawn !== drawing.id) drawClusters(doc, control("mistakes")?.checked);
     doc.drawn = drawing.id;
   }
+  scrollBy(0, top() - before);
+}
+
+function jumpTo(doc) {
+  const first = blocks.indexOf(doc.blocks[0]);
+  for (const block of blocks.slice(Math.max(first - 20, 0), first + 20)) {
+    near.add(block);
+    nearDocs.add(block.doc);
+  }
+  drawNear();
+  doc.article.scrollIntoView();
 }
 
 const watcher = new IntersectionObserver((entries) => {
@@ -84,7 +100,7 @@ for (const [kind, title] of Object.entries(KINDS)) {
 }
 
 document.querySelector("nav").addEventListener("input", ({ target }) => {
-  if (target.id === "jump") docs[target.selectedIndex].article.scrollIntoView();
+  if (target.id === "jump") jumpTo(docs[target.selectedIndex]);
   else refresh();
 });
 addEventListener("beforeprint", () => {

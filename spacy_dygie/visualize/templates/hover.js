@@ -18,7 +18,7 @@ function related(subject) {
   }
   if (isLink(subject)) return [subject, subject.head, subject.place];
   const place = isPlace(subject) ? subject : subject.place;
-  const mates = place.attention ? [] : place.clusters.flatMap(placesOf);
+  const mates = place.clusters.flatMap(placesOf);
   return [place, ...mates, ...place.items.filter((item) => item.kind !== "entity")];
 }
 
