@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from operator import length_hint
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -11,10 +10,24 @@ T = TypeVar("T")
 DELAY = 1  # second: quick work prints nothing
 
 
-def track(docs: Iterable[T], what: str, total: int | None = None) -> Iterator[T]:
-    total = total or length_hint(docs) or None
+def track(
+    items: Iterable[T],
+    what: str,
+    total: int | None = None,
+    *,
+    unit: str = "docs",
+    done: int = 0,
+) -> Iterator[T]:
+    """done: of the total, before the first of these items."""
     with tqdm(
-        docs, what, total, leave=False, unit=" docs", delay=DELAY, disable=None
+        items,
+        what,
+        total,
+        leave=False,
+        unit=f" {unit}",
+        initial=done,
+        delay=DELAY,
+        disable=None,
     ) as bar:
         yield from bar
 

@@ -58,6 +58,10 @@ def group_key(layer: str) -> str:
     return layer if layer == ENTITIES else _PREFIX + layer
 
 
+def is_ours(key: str) -> bool:
+    return key == ENTITIES or key.startswith(_PREFIX)
+
+
 def get_group(doc: Doc, layer: str) -> SpanGroup | None:
     for key in doc.spans:
         if key.startswith(_STAMP) and key != f"{_STAMP}{FORMAT_VERSION}":
@@ -159,7 +163,7 @@ def realign(doc: Doc) -> Doc:
     A span that now begins or ends inside a token grows to the whole token.
     """
     for key, group in list(doc.spans.items()):
-        if key == ENTITIES or key.startswith(_PREFIX):
+        if is_ours(key):
             spans = _present_spans(group)
             doc.spans[key] = SpanGroup(doc, name=key, attrs=group.attrs, spans=spans)
     return doc

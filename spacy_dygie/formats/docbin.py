@@ -7,6 +7,8 @@ from pathlib import Path
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
+from ..annotations import set_entities
+from ..annotations.storage import LAYERS, group_key
 from .files import open_bytes
 
 MAX_BYTES = 2_000_000_000  # unpacked: about 15 million words
@@ -17,7 +19,7 @@ def read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
         try:
             packed = file.read(MAX_BYTES)
             if _fits(packed):
-                yield from DocBin().from_bytes(packed).get_docs(vocab)
+                yield from map(_with_ents, DocBin().from_bytes(packed).get_docs(vocab))
                 return
         except (ValueError, LookupError, TypeError, EOFError, OSError, zlib.error):
             raise ValueError(f"{path} is not a DocBin, or is cut short.") from None
@@ -25,6 +27,18 @@ def read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
         f"{path} unpacks to over {MAX_BYTES:,} bytes, the limit for one DocBin. "
         "Split it into a folder of smaller ones."
     )
+
+
+def _with_ents(doc: Doc) -> Doc:
+    """Data that was made for spaCy's own recognizer has its entities in `doc.ents`."""
+    layers = (group_key(layer) in doc.spans for layer in LAYERS)
+    if (
+        len(doc)
+        and doc.has_annotation("ENT_IOB", require_complete=True)
+        and not any(layers)
+    ):
+        set_entities(doc, doc.ents)
+    return doc
 
 
 def _fits(packed: bytes) -> bool:

@@ -10,6 +10,7 @@ from typing import Any, TextIO
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from ..annotations.storage import ID
 from .docbin import read_docbin
@@ -82,7 +83,8 @@ def _read(path: Path, nlp: Language, fail: Report) -> Iterator[Doc]:
         else:
             yield _text(stdin, "stdin", nlp, "".join(head))
     elif suffix(path) == ".spacy":
-        for number, doc in enumerate(read_docbin(path, nlp.vocab), 1):
+        # The pipeline's vocabulary may forget the file's words before it is read out.
+        for number, doc in enumerate(read_docbin(path, Vocab()), 1):
             name = doc.user_data.get(ID, f"{path}, document {number}")
             yield bare_doc(nlp, doc.text, {ID: name})
     else:

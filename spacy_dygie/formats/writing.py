@@ -7,9 +7,9 @@ from typing import TextIO
 
 from spacy.tokens import Doc
 
-from ..annotations.rows import has_scores
+from ..annotations.rows import get_rows, has_scores
 from ..annotations.scope import declares_labels
-from ..annotations.storage import FIELDS, TOKEN_FIELDS
+from ..annotations.storage import ENTITIES, FIELDS, TOKEN_FIELDS, is_ours
 from .brat import write_brat
 from .docbin import write_docbin
 from .dygie import to_dygie
@@ -22,6 +22,7 @@ from .tables import table_paths, write_tables
 
 JSON_FORMATS = ("jsonl", "dygie", "dygie-predicted")
 _TABLES = ("csv", "parquet")
+_LINGUISTIC = ("TAG", "POS", "LEMMA", "DEP")
 
 
 def output_format(path: Path, format: str | None) -> str:
@@ -91,6 +92,11 @@ def _counting_losses(
         if not format.startswith("dygie"):
             fields |= {*doc.user_data.get(TOKEN_FIELDS, ())} - {"sentences"}
         lost.update(f'"{key}" fields' for key in fields)
+        lost.update(f'"{key}" span groups' for key in doc.spans if not is_ours(key))
+        mentions = {row[:3] for (row,) in get_rows(doc, ENTITIES) or ()}
+        ents = {(e.start_char, e.end_char, e.label_) for e in doc.ents}
+        lost["doc.ents that are not among the entities"] += len(ents - mentions)
+        lost["documents' tags and parses"] += any(map(doc.has_annotation, _LINGUISTIC))
         if format in ("jsonl", "brat") and len(doc) > 1:
             lost["documents' sentence boundaries"] += doc.has_annotation("SENT_START")
         if format == "brat":

@@ -1,6 +1,6 @@
 """The corpus reader that keeps our annotations."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -13,6 +13,7 @@ from spacy.training import Example
 from ..annotations.slicing import bare_copy, is_annotated, split_doc
 from ..formats import read_docs
 from ..text.sentences import mark_sentences, sentence_starts
+from .rehearsal import with_rehearsal
 
 Splits = dict[str, list[Doc]]
 
@@ -24,6 +25,7 @@ def build_corpus(
     max_length: int = 0,
     passages: Sequence[int] = (),
     limit: int = 0,
+    rehearse: str | None = None,
 ) -> Callable[[Language], Iterator[Example]]:
     """
     path: a file or a folder, in any format that we read.
@@ -32,19 +34,27 @@ def build_corpus(
     passages: read a longer Doc again in parts of each of these lengths. A batch then
         mixes many Docs, while coreference still sees whole ones.
     limit: the most examples to read; 0 for all.
+    rehearse: a pipeline whose rehearsal texts are mixed in, with its own labels.
     """
     if path is None:
         raise ValueError("The corpus has no path. Set --paths.train and --paths.dev.")
-    references = partial(_references, Path(path), max_length, passages)
+    references = partial(_references, Path(path), max_length, passages, rehearse)
     return partial(_examples, Path(path), references, gold_preproc, limit)
 
 
 def _references(
-    path: Path, max_length: int, passages: Sequence[int], nlp: Language
+    path: Path,
+    max_length: int,
+    passages: Sequence[int],
+    rehearse: str | None,
+    nlp: Language,
 ) -> Iterator[Doc]:
     if not path.exists():
         raise ValueError(f"The corpus {path} does not exist.")
-    for doc in filter(len, read_docs(path, nlp)):
+    docs: Iterable[Doc] = filter(len, read_docs(path, nlp))
+    if rehearse:
+        docs = with_rehearsal(list(docs), rehearse, nlp)
+    for doc in docs:
         if (max_length or passages) and not doc.has_annotation("SENT_START"):
             _borrow_sentences(doc, nlp)
         yield from split_doc(doc, max_length) if max_length else [doc]

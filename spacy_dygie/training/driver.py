@@ -5,6 +5,7 @@ import random
 import shutil
 import sys
 from collections.abc import Callable, Iterator
+from io import StringIO
 from itertools import count, islice, repeat
 from pathlib import Path
 from time import perf_counter
@@ -21,6 +22,7 @@ from thinc.api import Config, fix_random_seed
 
 from ..formats.outputs import SCRATCH, replacing_folder
 from ..pipeline.span_graph import SpanGraphPipe
+from ..progress import track
 from .checkpoint import Progress, load_checkpoint, read_progress, save_checkpoint
 from .optimizer import SplitOptimizer
 from .provenance import current_commit, fingerprint, hardware
@@ -93,7 +95,8 @@ class _Run:
     def fit(self) -> None:
         settings, progress = self.settings, self.progress
         with self.nlp.select_pipes(disable=settings["frozen_components"]):
-            log, close_log = settings["logger"](self.nlp, sys.stdout, sys.stderr)
+            # Its own bar would appear only after the first evaluation.
+            log, close_log = settings["logger"](self.nlp, sys.stdout, StringIO())
         dropout = settings["dropout"]
         dropouts = repeat(dropout) if isinstance(dropout, float) else dropout
         pairs = zip(self._batches(), dropouts, strict=False)
@@ -106,7 +109,8 @@ class _Run:
             if settings["seed"] is not None:
                 fix_random_seed(settings["seed"] << 20 | progress.step)
             losses: dict[str, float] = {}
-            for _ in range(settings["eval_frequency"]):
+            steps, total = range(settings["eval_frequency"]), settings["max_steps"]
+            for _ in track(steps, "Training", total, unit="steps", done=progress.step):
                 (epoch, batch), drop = lesson
                 self._update(epoch, batch, drop, losses)
                 log(None)

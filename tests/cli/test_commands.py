@@ -191,3 +191,10 @@ def test_long_work_has_a_bar_on_a_terminal_alone(monkeypatch, capsys):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     list(track(range(3), "Reading"))
     assert "Reading:   0%" in capsys.readouterr().err
+
+
+def test_extract_reads_a_docbin_longer_than_its_memory(extract, blank, monkeypatch):
+    monkeypatch.setattr("spacy_dygie.pipeline.stream.ZONE_TOKENS", 5)
+    texts = [f"Unheard{n} of" for n in range(9)]
+    write_docs(map(blank, texts), "a.spacy")
+    assert [record["text"] for record in extract("a.spacy")[0]] == texts

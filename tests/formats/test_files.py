@@ -6,8 +6,9 @@ import zlib
 
 import pytest
 import srsly
+from spacy.tokens import DocBin
 
-from spacy_dygie import read_docs, write_docs
+from spacy_dygie import convert, read_docs, write_docs
 from spacy_dygie.formats.names import WRITTEN
 
 from ..toy import arrest, bank, results
@@ -102,3 +103,12 @@ def test_a_private_file_stays_private(blank, tmp_path):
     (path := tmp_path / "out.jsonl").touch(0o600)
     write_docs([blank("Hi")], path)
     assert path.stat().st_mode & 0o777 == 0o600 and "Hi" in path.read_text()
+
+
+def test_spacys_own_entities_are_read_and_its_other_layers_counted(blank, tmp_path):
+    doc = blank("Ann left")
+    doc.ents, doc.spans["sc"], doc[0].tag_ = [doc.char_span(0, 3, "PER")], [], "NNP"
+    DocBin(docs=[doc]).to_disk(tmp_path / "a.spacy")
+    summary = convert(tmp_path / "a.spacy", tmp_path / "a.jsonl")
+    assert summary.counts["entities"] == 1
+    assert set(summary.lost) == {'"sc" span groups', "documents' tags and parses"}

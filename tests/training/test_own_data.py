@@ -6,10 +6,12 @@ import pytest
 import spacy
 
 from spacy_dygie import check, train, write_docs
+from spacy_dygie.annotations.labels import count_labels
 from spacy_dygie.annotations.offsets import Offsets
 from spacy_dygie.annotations.scope import Scope
 from spacy_dygie.training.own_data import plan_config, read_splits
 from spacy_dygie.training.own_data.tokenizing import choose_tokenizer
+from spacy_dygie.training.rehearsal import with_rehearsal
 
 from ..toy import ARREST, ROOT, annotated, arrest
 
@@ -83,7 +85,7 @@ def test_a_folder_keeps_its_own_splits_and_train_loses_their_copies(
     blank, recalls, tmp_path
 ):
     write_docs(recalls[:20], tmp_path / "train", "brat")
-    write_docs(recalls[19:25], tmp_path / "Valid.jsonl")
+    write_docs(recalls[19:25], tmp_path / "Valid_v2.jsonl")
     write_docs(recalls[25:], tmp_path / "test.spacy")
     lost = Counter()
     splits = read_splits([tmp_path], None, blank, lost)
@@ -96,6 +98,21 @@ def test_a_folder_keeps_its_own_splits_and_train_loses_their_copies(
     write_docs(recalls, tmp_path / "train.spacy")
     with pytest.raises(ValueError, match="has train and train.spacy"):
         read_splits([tmp_path], None, blank, lost)
+
+
+@pytest.mark.parametrize("format", ["brat", "jsonl"])
+def test_documents_about_trains_and_tests_are_no_splits(
+    blank, recalls, tmp_path, format
+):
+    names = ["train", "test", *"abcdefghij"]
+    for doc, name in zip(recalls, names, strict=False):
+        doc.user_data["id"] = name
+        if format == "jsonl":
+            write_docs([doc], tmp_path / "data" / f"{name}.json")
+    if format == "brat":
+        write_docs(recalls[:12], tmp_path / "data", format)
+    splits = read_splits([tmp_path / "data"], None, blank, Counter())
+    assert {k: len(docs) for k, docs in splits.items()} == {"train": 10, "dev": 2}
 
 
 @pytest.mark.parametrize("apart", ["files", "dataset", None])
@@ -175,7 +192,7 @@ def test_thirty_sentences_add_labels_to_the_shipped_pipeline(
     ace, blank, recalls, tmp_path
 ):
     write_docs(recalls, tmp_path / "data", "brat")
-    train(tmp_path / "data", tmp_path / "run", base=ace.path, steps=20)
+    train(tmp_path / "data", tmp_path / "run", base=ace.path, steps=40)
     nlp = spacy.load(tmp_path / "run/model-best")
     doc = nlp("Wonka Inc recalled its lamps on Monday.")
     assert [(e.label, e.arguments[0].span.text) for e in doc._.events] == [
@@ -184,6 +201,24 @@ def test_thirty_sentences_add_labels_to_the_shipped_pipeline(
     found = {(span.text, span.label_) for span in doc.spans["entities"]}
     assert {("Wonka Inc", "Supplier"), ("Wonka Inc", "ORG")} <= found
     assert "Justice.Arrest-Jail" in [event.label for event in nlp(ARREST)._.events]
+
+
+def test_a_base_rehearses_only_the_labels_that_the_data_leaves_to_it(
+    ace, blank, monkeypatch
+):
+    monkeypatch.setattr("spacy_dygie.training.rehearsal.LEAST_WORDS", 300)
+    own = annotated(blank, "Bo met Al.", [("Bo", "PER")])
+    docs = with_rehearsal([own], str(ace.path), blank)
+    rehearsed = [doc for doc in docs if doc is not own]
+    assert sum(map(len, docs)) == pytest.approx(2 * sum(map(len, rehearsed)), abs=4)
+    labels = count_labels(rehearsed)
+    assert labels["entities", "GPE"] and not labels["entities", "PER"]
+    scope = Scope(rehearsed[0], "entities", Offsets(rehearsed[0]))
+    assert [scope.covers((0, 1), x) for x in ("GPE", "PER", "New")] == [
+        True,
+        False,
+        False,
+    ]
 
 
 def test_a_run_never_writes_over_what_it_reads(recalls, trained_path, tmp_path):

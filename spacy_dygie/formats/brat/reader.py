@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from ...annotations.rows import unset_unused_layers
 from ...annotations.scope import declare_labels
 from ...annotations.storage import ID, Record, Row
+from ...progress import track
 from ..characters import Labels, build_doc, merge_clusters
 from ..files import files_under, read_text, suffix
 from .entries import UNTYPED, Entries, Link, read_entries, role_of
@@ -45,7 +46,8 @@ def read_brat(path: Path, nlp: Language, lost: Counter[str]) -> Iterator[Doc]:
     documents = list(read_standoff(path, lost))
     events = [event for document in documents for event in document.labels.events or ()]
     triggers_only = max(map(len, events), default=0) == 1
-    for doc in unset_unused_layers([d.to_doc(nlp, d.labels) for d in documents]):
+    docs = [d.to_doc(nlp, d.labels) for d in track(documents, "Tokenizing")]
+    for doc in unset_unused_layers(docs):
         if triggers_only:
             declare_labels(doc, roles=[])
         yield doc

@@ -8,12 +8,12 @@ from spacy.tokens import Doc
 from spacy.util import load_config
 from thinc.api import Config
 
+from ...annotations.labels import count_labels
 from ...annotations.rows import get_rows
 from ...annotations.storage import CLUSTERS, ENTITIES, EVENTS, RELATIONS
 from ...pipeline.loading import load_pipeline
 from ..configs import completed, overlaid
 from ..corpus import Splits
-from .labels import count_labels
 from .tokenizing import choose_tokenizer
 
 COMPONENTS = {
@@ -35,7 +35,7 @@ class Recipe(NamedTuple):
 
 
 FROM_ENCODER = Recipe(300, 15, 400, 6000, None)
-FROM_PIPELINE = Recipe(200, 10, 200, 4000, 3e-5)
+FROM_PIPELINE = Recipe(200, 20, 200, 4000, 3e-5)  # up to half is rehearsal
 
 
 def plan_config(
@@ -56,18 +56,21 @@ def plan_config(
             f"The components of {base} keep their own encoder and settings. Leave out "
             "the base, or else the encoder, variant or override."
         )
-    components = _components(wanted, str(base) if base else None)
+    components, tokenizer = _components(wanted, str(base) if base else None)
+    tokenizer |= {name: on for name, on in choose_tokenizer(train).items() if on}
     needed = round(recipe.passes * sum(map(len, train)) / recipe.batch, -2)
     steps = overrides.get("training.max_steps") or int(
         min(max(needed, recipe.least_steps), recipe.most_steps)
     )
     # Coreference needs long Docs. Without it, short ones make a batch more varied.
     whole = COMPONENTS[CLUSTERS] in wanted
-    reading = {"max_length": 1000, "passages": [140]} if whole else {"max_length": 160}
+    reading: dict[str, Any] = (
+        {"max_length": 1000, "passages": [140]} if whole else {"max_length": 160}
+    )
     choices = {
-        "nlp": {"pipeline": [*components], "tokenizer": choose_tokenizer(train)},
+        "nlp": {"pipeline": [*components], "tokenizer": tokenizer},
         "components": components,
-        "corpora": {"train": reading},
+        "corpora": {"train": reading | {"rehearse": str(base) if base else None}},
         "training": {
             "max_steps": steps,
             "eval_frequency": -(-steps // EVALUATIONS),
@@ -90,10 +93,10 @@ def _has(docs: list[Doc], layer: str) -> bool:
     )
 
 
-def _components(wanted: list[str], base: str | None) -> dict[str, dict[str, str]]:
-    """A base keeps all its components, also those that the data teaches nothing."""
+def _components(wanted: list[str], base: str | None) -> tuple[dict, dict]:
+    """And the tokenizer. A base keeps all of its own, whatever the data teaches."""
     if not base:
-        return {name: {"factory": name} for name in ["span_graph", *wanted]}
+        return {name: {"factory": name} for name in ["span_graph", *wanted]}, {}
     nlp = load_pipeline(base)
     factories = {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}
     if "span_graph" not in factories or "trigger_ensemble" in factories:
@@ -102,4 +105,5 @@ def _components(wanted: list[str], base: str | None) -> dict[str, dict[str, str]
             "span_graph, such as en_dygie_ace."
         )
     new = {name: {"factory": name} for name in wanted if name not in factories}
-    return {name: {"source": base} for name in nlp.pipe_names} | new
+    sourced = {name: {"source": base} for name in nlp.pipe_names}
+    return sourced | new, dict(nlp.config["nlp"]["tokenizer"])

@@ -8,13 +8,13 @@ from spacy.training import Example
 from spacy.util import load_model_from_config
 from thinc.api import Config
 
+from ...annotations.labels import LABELLED, count_labels
 from ...annotations.storage import EVENTS, RELATIONS
 from ...formats.summary import count_annotations
 from ...pipeline.gold import Gold
 from ...pipeline.span_graph import SpanGraphPipe
 from ...pipeline.task import TaskPipe
 from ..corpus import Splits, make_example
-from .labels import LABELLED, count_labels
 from .reach import REACHED, count_unreachable
 
 RARE = 10  # a label with fewer examples than this in train is seldom learnt

@@ -1,14 +1,17 @@
 """A user's files as train, dev and perhaps test."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from hashlib import sha256
+from itertools import combinations
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...annotations import declare_labels
+from ...annotations.labels import LABELLED, count_labels
 from ...annotations.rows import get_rows
 from ...annotations.scope import declares_labels
 from ...annotations.slicing import is_annotated, split_doc
@@ -20,7 +23,6 @@ from ...formats.reading import data_files
 from ...progress import track
 from ...text.sentences import ensure_sentences
 from ..corpus import Splits
-from .labels import LABELLED, count_labels
 
 DEV_SHARE = 0.15
 MAX_DEV_WORDS = 20_000  # more tells little more, and slows every evaluation
@@ -67,22 +69,32 @@ def read_splits(
 
 
 def _parts(source: Path, lost: Counter[str]) -> list[tuple[str, Path]]:
-    """A folder is split already if it holds a `train`, and a `dev` or a `test`."""
+    """A folder is split already if most of its names say train, and dev or test."""
     inside = sorted(source.glob("[!.]*")) if source.is_dir() else []
-    data = [p for p in inside if p.is_dir() or suffix(p) in (".spacy", *JSON_SUFFIXES)]
-    named = {
-        p: _NAMES[n] for p in data if (n := p.name.lower().split(".")[0]) in _NAMES
-    }
-    splits = Counter(named.values())
-    if "train" not in splits or len(splits) == 1:
+    named = {path: _splits_in(path) for path in inside if _is_data(path)}
+    parts = [(split, path) for path, splits in named.items() for split in splits]
+    others = sum(not splits for splits in named.values())
+    if not {split for split, _ in parts} > {"train"} or 2 * others > len(named):
         return [("train", source)]
-    for split in (split for split, count in splits.items() if count > 1):
-        both = " and ".join(p.name for p in named if named[p] == split)
-        raise ValueError(f"{source} has {both}. Keep one {split} split in it.")
-    for other in set(inside) - set(named):
-        if is_brat(other) or (other in data and data_files(other)):
-            lost["files and folders beside train, dev and test"] += 1
-    return [(split, path) for path, split in named.items()]
+    for (_, a), (_, b) in combinations(parts, 2):
+        if a.name.split(".")[0] == b.name.split(".")[0]:
+            names = f"{a.name} and {b.name}" if a != b else a.name
+            raise ValueError(
+                f"{source} has {names}. Give each split once, by its name."
+            )
+    lost["files and folders beside train, dev and test"] += others
+    return parts
+
+
+def _is_data(path: Path) -> bool:
+    if path.is_dir():
+        return is_brat(path) or bool(data_files(path))
+    return suffix(path) in (".ann", ".spacy", *JSON_SUFFIXES)
+
+
+def _splits_in(path: Path) -> list[str]:
+    words = re.findall("[a-z]+", path.name.lower()) if suffix(path) != ".ann" else ()
+    return sorted({_NAMES[word] for word in words if word in _NAMES})
 
 
 def _annotated(path: Path, nlp: Language, lost: Counter[str]) -> list[Doc]:

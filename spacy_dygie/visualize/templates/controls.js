@@ -35,22 +35,33 @@ function jumpTo(doc) {
   doc.article.scrollIntoView();
 }
 
-const watcher = new IntersectionObserver((entries) => {
-  for (const { target, isIntersecting } of entries) {
-    const [set, thing] = blockOf.has(target) ? [near, blockOf.get(target)] : [nearDocs, docOf.get(target)];
-    if (isIntersecting) set.add(thing);
-    else if (blocks.length > AT_ONCE && thing.drawn) set.delete(thing);
-  }
-  drawNear();
-}, { root: document, rootMargin: "1500px" });
+const watcher = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) {
+      const [set, thing] = blockOf.has(target)
+        ? [near, blockOf.get(target)]
+        : [nearDocs, docOf.get(target)];
+      if (isIntersecting) set.add(thing);
+      else if (blocks.length > AT_ONCE && thing.drawn) set.delete(thing);
+    }
+    drawNear();
+  },
+  { root: document, rootMargin: "1500px" },
+);
 
 function tally() {
   const counts = { right: 0, false: 0, missed: 0 };
   for (const doc of docs) for (const item of doc.items) counts[standing(item)] += 1;
   const names = { right: "right", false: "false finds", missed: "missed" };
-  control("tally").replaceChildren(...Object.entries(names).map(([verdict, name]) => (
-    html("span", { class: `item chip ${verdict}` }, `${SIGNS[verdict] ?? ""}${name}: ${counts[verdict]}`)
-  )));
+  control("tally").replaceChildren(
+    ...Object.entries(names).map(([verdict, name]) =>
+      html(
+        "span",
+        { class: `item chip ${verdict}` },
+        `${SIGNS[verdict] ?? ""}${name}: ${counts[verdict]}`,
+      ),
+    ),
+  );
 }
 
 function refresh() {
@@ -66,7 +77,8 @@ function refresh() {
     for (const block of blocks) block.element.hidden = only && ![...block.items].some(isMistake);
     for (const doc of docs) {
       const clean = doc.blocks.every((block) => block.element.hidden);
-      doc.article.hidden = only && clean && !doc.clusters.some((cluster) => cluster.parts.some(isMistake));
+      doc.article.hidden =
+        only && clean && !doc.clusters.some((cluster) => cluster.parts.some(isMistake));
     }
   }
   Object.assign(drawing, { id: String(Number(drawing.id) + 1), width: textWidth() });
@@ -92,7 +104,11 @@ for (const [kind, title] of Object.entries(KINDS)) {
   all.onclick = () => toggle(entries.map(({ key }) => key));
   const chips = entries.map(({ label, key, count }) => {
     const style = look({ kind, label, score: 1, verdict: "" }, "chip");
-    const chip = html("button", { ...style, value: key, title: `${count} in all. Hide or show them.` }, brief(label, 40));
+    const chip = html(
+      "button",
+      { ...style, value: key, title: `${count} in all. Hide or show them.` },
+      brief(label, 40),
+    );
     chip.onclick = () => toggle([key]);
     return chip;
   });

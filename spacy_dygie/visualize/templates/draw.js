@@ -13,14 +13,16 @@ function build(element, attributes, children) {
   element.append(...children);
   return element;
 }
-const html = (tag, attributes, ...children) => build(document.createElement(tag), attributes, children);
-const svg = (tag, attributes, ...children) => (
-  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children)
-);
+const html = (tag, attributes, ...children) =>
+  build(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 function standsFor(subject, element) {
   subjects.set(element, subject);
-  const others = (elements.get(subject) ?? []).filter((other) => other.dataset.drawing === drawing.id);
+  const others = (elements.get(subject) ?? []).filter(
+    (other) => other.dataset.drawing === drawing.id,
+  );
   element.dataset.drawing = drawing.id;
   elements.set(subject, [...others, element]);
   return element;
@@ -55,17 +57,26 @@ function drawBlock(block) {
   block.element.replaceChildren(picture, ...eventCards(block));
 }
 
-const drawWords = (row, y) => svg(
-  "text", { class: "words", y: y + 15 },
-  ...row.words.map((word) => svg("tspan", { x: word.textX }, word.unit)),
-);
+const drawWords = (row, y) =>
+  svg(
+    "text",
+    { class: "words", y: y + 15 },
+    ...row.words.map((word) => svg("tspan", { x: word.textX }, word.unit)),
+  );
 
 // What the pointer finds, inner spans on top; and a line under a span with no label.
 function drawPlaces(row, y) {
   const widest = [...row.boxes].sort(([a], [b]) => b.end - b.start - (a.end - a.start));
   return widest.flatMap(([place, { textLeft, textRight }]) => {
     const items = place.items.filter(isShown);
-    const area = { class: "place", x: textLeft - 2, y, width: textRight - textLeft + 4, height: TEXT - 1, rx: 3 };
+    const area = {
+      class: "place",
+      x: textLeft - 2,
+      y,
+      width: textRight - textLeft + 4,
+      height: TEXT - 1,
+      rx: 3,
+    };
     const bare = items.length ? items.every(isLink) : place.corefers && !place.items.length;
     const line = svg("path", { class: "bare", d: `M${textLeft} ${y + TEXT - 1}H${textRight}` });
     return [standsFor(place, svg("rect", area)), ...(bare ? [line] : [])];
@@ -75,12 +86,16 @@ function drawPlaces(row, y) {
 function drawMark({ item, left, right, textLeft, textRight }, y) {
   const label = shortLabel(item);
   const width = right - left;
-  return standsFor(item, svg(
-    "g", look(item, "mark"),
-    svg("rect", { x: left, y, width, height: MARK - 2, rx: 2 }),
-    svg("path", { d: `M${textLeft} ${y}H${textRight}` }),
-    svg("text", { x: left + width / 2, y: y + 10 }, labelWidth(label) <= width ? label : ""),
-  ));
+  return standsFor(
+    item,
+    svg(
+      "g",
+      look(item, "mark"),
+      svg("rect", { x: left, y, width, height: MARK - 2, rx: 2 }),
+      svg("path", { d: `M${textLeft} ${y}H${textRight}` }),
+      svg("text", { x: left + width / 2, y: y + 10 }, labelWidth(label) <= width ? label : ""),
+    ),
+  );
 }
 
 // Lines first and labels after, so that no line strikes a label through.
@@ -101,14 +116,22 @@ function drawLinks(row, floor) {
     for (const link of bus.onward) {
       const side = link.place.start < bus.head.start ? -1 : 1;
       const end = side < 0 ? bus.left : bus.right;
-      lines.push(group(link, svg("path", { d: to(end - side * 3) }), svg("circle", { class: "arrow", cx: end - side * 2, cy: y, r: 2 })));
+      lines.push(
+        group(
+          link,
+          svg("path", { d: to(end - side * 3) }),
+          svg("circle", { class: "arrow", cx: end - side * 2, cy: y, r: 2 }),
+        ),
+      );
     }
     for (const drop of bus.drops.sort((a, b) => Math.abs(b.x - from) - Math.abs(a.x - from))) {
-      lines.push(group(
-        drop.link,
-        svg("path", { d: `${to(drop.port)}V${floor - 3}` }),
-        svg("path", { class: "arrow", d: `M${drop.port} ${floor + 1}l-3 -6h6z` }),
-      ));
+      lines.push(
+        group(
+          drop.link,
+          svg("path", { d: `${to(drop.port)}V${floor - 3}` }),
+          svg("path", { class: "arrow", d: `M${drop.port} ${floor + 1}l-3 -6h6z` }),
+        ),
+      );
       const origin = bus.origin ? tag(bus.origin.text, bus.origin, y, { class: "origin" }) : [];
       tags.push(group(drop.link, ...tag(shortLabel(drop.link), drop, y), ...origin));
     }

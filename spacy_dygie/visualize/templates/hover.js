@@ -14,7 +14,11 @@ const placesOf = (cluster) => [cluster, ...cluster.parts.map(({ place }) => plac
 function related(subject) {
   if (subject.kind === "cluster") return placesOf(subject);
   if (subject.kind === "trigger") {
-    return [subject, subject.place, ...subject.parts.filter(isShown).flatMap((part) => [part, part.place])];
+    return [
+      subject,
+      subject.place,
+      ...subject.parts.filter(isShown).flatMap((part) => [part, part.place]),
+    ];
   }
   if (isLink(subject)) return [subject, subject.head, subject.place];
   const place = isPlace(subject) ? subject : subject.place;
@@ -23,17 +27,24 @@ function related(subject) {
 }
 
 function describe(subject) {
-  const line = (item, text) => html(
-    "div", {}, html("b", {}, item.label), text, scoreOf(item),
-    html("small", {}, standing(item) ? ` · ${VERDICTS[standing(item)]}` : ""),
-  );
+  const line = (item, text) =>
+    html(
+      "div",
+      {},
+      html("b", {}, item.label),
+      text,
+      scoreOf(item),
+      html("small", {}, standing(item) ? ` · ${VERDICTS[standing(item)]}` : ""),
+    );
   if (subject.kind === "cluster") return [];
-  if (isLink(subject)) return [line(subject, `: ${resolved(subject.head)} → ${resolved(subject.place)}`)];
+  if (isLink(subject))
+    return [line(subject, `: ${resolved(subject.head)} → ${resolved(subject.place)}`)];
   const place = isPlace(subject) ? subject : subject.place;
   const marks = place.items.filter((item) => !isLink(item) && isShown(item));
   const heard = place.attention ?? [];
   if (!marks.length && !heard.length && !place.clusters.length) return [];
-  const weight = (value, text) => html("div", {}, html("meter", { value }), `${value.toFixed(2)} ${text}`);
+  const weight = (value, text) =>
+    html("div", {}, html("meter", { value }), `${value.toFixed(2)} ${text}`);
   const rest = 1 - heard.reduce((sum, other) => sum + other.weight, 0);
   return [
     html("div", {}, resolved(place)),

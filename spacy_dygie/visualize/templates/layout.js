@@ -20,16 +20,25 @@ function layOut(block, width) {
   return breakRows(words, block, items, width).map((row) => {
     const boxes = new Map();
     for (const place of block.places) {
-      const inside = row.slice(Math.max(place.start - row[0].i, 0), Math.max(place.end - row[0].i, 0));
+      const inside = row.slice(
+        Math.max(place.start - row[0].i, 0),
+        Math.max(place.end - row[0].i, 0),
+      );
       if (!inside.length) continue;
       const [first, last] = [inside[0], inside.at(-1)];
       boxes.set(place, {
-        left: first.x, right: last.x + last.room, textLeft: first.textX, textRight: last.textX + last.width,
+        left: first.x,
+        right: last.x + last.room,
+        textLeft: first.textX,
+        textRight: last.textX + last.width,
         // Arcs meet a span that wraps on its first row.
         opens: first.i === place.start,
       });
     }
-    const marks = stackMarks(items.filter((item) => !isLink(item) && boxes.has(item.place)), boxes);
+    const marks = stackMarks(
+      items.filter((item) => !isLink(item) && boxes.has(item.place)),
+      boxes,
+    );
     return { words: row, boxes, marks, buses: routeLinks(items.filter(isLink), boxes, width) };
   });
 }
@@ -69,7 +78,11 @@ function breakRows(words, block, items, width) {
   for (let first = 0; first < words.length;) {
     let [end, x] = [first, 0];
     const endsLine = () => words[end - 1].unit.endsWith("\n");
-    for (; end < words.length && (end === first || (!endsLine() && x + words[end].room <= width)); end += 1) {
+    for (
+      ;
+      end < words.length && (end === first || (!endsLine() && x + words[end].room <= width));
+      end += 1
+    ) {
       Object.assign(words[end], { x, textX: x + (words[end].before ?? 0) });
       x += words[end].room + words[end].gap;
     }
@@ -112,10 +125,12 @@ function routeLinks(links, boxes, width) {
     for (const link of group.filter(({ place }) => here(place))) {
       const half = labelWidth(shortLabel(link)) / 2 + 2;
       const drop = { link, x: middle(link.place), half };
-      const fits = ({ drops }) => drops.every((other) => Math.abs(other.x - drop.x) >= other.half + half);
+      const fits = ({ drops }) =>
+        drops.every((other) => Math.abs(other.x - drop.x) >= other.half + half);
       (parts.find(fits) ?? part()).drops.push(drop);
     }
-    for (const link of group.filter(({ place }) => !here(place))) (parts[0] ?? part()).onward.push(link);
+    for (const link of group.filter(({ place }) => !here(place)))
+      (parts[0] ?? part()).onward.push(link);
     buses.push(...parts);
   }
   const risers = new Set();
@@ -125,7 +140,9 @@ function routeLinks(links, boxes, width) {
   }
   const placed = [];
   for (const bus of buses.sort((a, b) => a.right - a.left - (b.right - b.left))) {
-    const crossed = placed.filter((other) => other.left < bus.right + PAD && bus.left < other.right + PAD);
+    const crossed = placed.filter(
+      (other) => other.left < bus.right + PAD && bus.left < other.right + PAD,
+    );
     const taken = new Set(crossed.map((other) => other.lane));
     for (bus.lane = 0; taken.has(bus.lane);) bus.lane += 1;
     placed.push(bus);
@@ -136,8 +153,9 @@ function routeLinks(links, boxes, width) {
 
 // On the side of the head that its links go to, which leaves the middle to drops.
 function riserAt(bus, box, taken) {
-  const sides = [...bus.drops.map(({ link }) => link), ...bus.onward]
-    .map(({ place }) => Math.sign(place.start - bus.head.start || place.end - bus.head.end || 1));
+  const sides = [...bus.drops.map(({ link }) => link), ...bus.onward].map(({ place }) =>
+    Math.sign(place.start - bus.head.start || place.end - bus.head.end || 1),
+  );
   const lean = Math.sign(sides.reduce((a, b) => a + b)) || 1;
   let x = lean > 0 ? box.textRight - 3 : box.textLeft + 3;
   while (taken.has(x)) x -= lean * PAD;
@@ -156,7 +174,8 @@ function measureBus(bus, width) {
   const size = labelWidth(text) + STUB;
   const earlier = bus.head.start < bus.drops[0].link.place.start;
   const onLeft = bus.left >= size && (earlier || bus.right + size > width);
-  if (onLeft) bus.left -= size; else bus.right += size;
+  if (onLeft) bus.left -= size;
+  else bus.right += size;
   const half = (size - STUB) / 2;
   bus.origin = { text, half, x: onLeft ? bus.left + half : bus.right - half };
 }
@@ -170,6 +189,8 @@ function spreadDrops(buses, boxes) {
   for (const [place, drops] of byPlace) {
     const box = boxes.get(place);
     const step = Math.min(PORT, (box.right - box.left) / (drops.length + 1));
-    drops.forEach((drop, i) => { drop.port = drop.x + step * Math.ceil(i / 2) * (i % 2 ? -1 : 1); });
+    drops.forEach((drop, i) => {
+      drop.port = drop.x + step * Math.ceil(i / 2) * (i % 2 ? -1 : 1);
+    });
   }
 }

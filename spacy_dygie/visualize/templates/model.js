@@ -11,9 +11,13 @@ const append = (map, key, value) => (map.get(key) ?? map.set(key, []).get(key)).
 // A link goes from its `head` place to its own `place`. Those of one `bus` share a line.
 function readDocument(data, article) {
   const places = data.places.map(([start, end]) => ({ start, end, items: [], clusters: [] }));
-  const blocks = [...article.querySelectorAll("section")].map((element, i) => (
-    { element, start: data.blocks[i], end: data.blocks[i + 1], places: [], items: new Set() }
-  ));
+  const blocks = [...article.querySelectorAll("section")].map((element, i) => ({
+    element,
+    start: data.blocks[i],
+    end: data.blocks[i + 1],
+    places: [],
+    items: new Set(),
+  }));
   const doc = { units: data.units, article, blocks, items: [] };
   const blockAt = blocks.flatMap((block) => Array(block.end - block.start).fill(block));
   for (const block of blocks) block.doc = doc;
@@ -22,9 +26,14 @@ function readDocument(data, article) {
     place.blocks = [...new Set(blockAt.slice(place.start, place.end))];
     for (const block of place.blocks) block.places.push(place);
   }
-  const read = (kind, [at, label, score, verdict], more) => (
-    { kind, place: places[at], label, score, verdict, ...more }
-  );
+  const read = (kind, [at, label, score, verdict], more) => ({
+    kind,
+    place: places[at],
+    label,
+    score,
+    verdict,
+    ...more,
+  });
   const add = (item) => {
     doc.items.push(item);
     for (const place of item.head ? [item.head, item.place] : [item.place]) {
@@ -78,8 +87,9 @@ const brief = (text, most) => {
 };
 
 const articles = document.querySelectorAll("article");
-const docs = JSON.parse(document.getElementById("data").textContent)
-  .map((data, i) => readDocument(data, articles[i]));
+const docs = JSON.parse(document.getElementById("data").textContent).map((data, i) =>
+  readDocument(data, articles[i]),
+);
 
 // Each label's count and hue. The commonest of a kind get hues that are far apart.
 const labels = new Map();
@@ -88,9 +98,15 @@ for (const { kind, label } of docs.flatMap((doc) => doc.items)) {
   if (!labels.has(key)) labels.set(key, { kind, label, key, count: 0 });
   labels.get(key).count += 1;
 }
-const labelsOf = (kind) => [...labels.values()]
-  .filter((entry) => entry.kind === kind)
-  .sort((a, b) => b.count - a.count || a.label.localeCompare(b.label));
-for (const [kind, first] of [["entity", 210], ["trigger", 20]]) {
-  labelsOf(kind).forEach((entry, i) => { entry.hue = Math.round(first + 137.5 * i) % 360; });
+const labelsOf = (kind) =>
+  [...labels.values()]
+    .filter((entry) => entry.kind === kind)
+    .sort((a, b) => b.count - a.count || a.label.localeCompare(b.label));
+for (const [kind, first] of [
+  ["entity", 210],
+  ["trigger", 20],
+]) {
+  labelsOf(kind).forEach((entry, i) => {
+    entry.hue = Math.round(first + 137.5 * i) % 360;
+  });
 }

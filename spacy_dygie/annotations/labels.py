@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from spacy.tokens import Doc
 
-from ...annotations.rows import get_rows
-from ...annotations.storage import ENTITIES, EVENTS, RELATIONS, ROLES
+from .rows import get_rows
+from .storage import ENTITIES, EVENTS, RELATIONS, ROLES
 
 LABELLED = (ENTITIES, RELATIONS, EVENTS, ROLES)
 
