@@ -8,7 +8,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..annotations import set_entities
-from ..annotations.storage import LAYERS, group_key
+from ..annotations.storage import is_ours
 from .files import open_bytes
 
 MAX_BYTES = 2_000_000_000  # unpacked: about 15 million words
@@ -31,12 +31,8 @@ def read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
 
 def _with_ents(doc: Doc) -> Doc:
     """Data that was made for spaCy's own recognizer has its entities in `doc.ents`."""
-    layers = (group_key(layer) in doc.spans for layer in LAYERS)
-    if (
-        len(doc)
-        and doc.has_annotation("ENT_IOB", require_complete=True)
-        and not any(layers)
-    ):
+    complete = len(doc) and doc.has_annotation("ENT_IOB", require_complete=True)
+    if complete and not any(map(is_ours, doc.spans)):
         set_entities(doc, doc.ents)
     return doc
 

@@ -195,9 +195,8 @@ def test_thirty_sentences_add_labels_to_the_shipped_pipeline(
     train(tmp_path / "data", tmp_path / "run", base=ace.path, steps=40)
     nlp = spacy.load(tmp_path / "run/model-best")
     doc = nlp("Wonka Inc recalled its lamps on Monday.")
-    assert [(e.label, e.arguments[0].span.text) for e in doc._.events] == [
-        ("Recall", "lamps")
-    ]
+    (event,) = (event for event in doc._.events if event.label == "Recall")
+    assert [(a.role, a.span.text) for a in event.arguments] == [("Product", "lamps")]
     found = {(span.text, span.label_) for span in doc.spans["entities"]}
     assert {("Wonka Inc", "Supplier"), ("Wonka Inc", "ORG")} <= found
     assert "Justice.Arrest-Jail" in [event.label for event in nlp(ARREST)._.events]
