@@ -1,22 +1,23 @@
 """Cutting an annotated Doc into shorter ones."""
 
+from bisect import bisect_left
 from itertools import pairwise
 
 import numpy
 from spacy.tokens import Doc, Span
 
 from . import storage
-from .entities import get_entities
+from .rows import get_rows, set_rows
 from .scope import copy_scope
-from .storage import CLUSTERS, ENTITIES, EVENTS, RELATIONS
+from .storage import CLUSTERS, Record
 
 
 def is_annotated(doc: Doc) -> bool:
     return any(storage.get_group(doc, layer) is not None for layer in storage.LAYERS)
 
 
-def bare_copy(doc: Doc) -> Doc:
-    """The Doc's tokens and sentences, and nothing else."""
+def bare_copy(doc: Doc | Span) -> Doc:
+    """A new Doc with these tokens and sentences, and nothing else."""
     return Doc(
         doc.vocab,
         words=[token.text for token in doc],
@@ -32,12 +33,18 @@ def split_doc(doc: Doc, max_length: int) -> list[Doc]:
     """
     if len(doc) <= max_length or not doc.has_annotation("SENT_START"):
         return [doc]
-    extents = [(span.start_char, span.end_char) for span in get_entities(doc) or ()]
-    for record in storage.read_records(doc, CLUSTERS):
-        extents += [(row.start, row.end) for row in record]
-    for layer in (RELATIONS, EVENTS):
-        for record in storage.read_records(doc, layer):
-            extents.append((min(r.start for r in record), max(r.end for r in record)))
+    layers = {layer: get_rows(doc, layer) for layer in storage.LAYERS}
+    if (clusters := layers[CLUSTERS]) is not None:
+        # Mention by mention, each labelled with its cluster's number.
+        numbered = enumerate(clusters)
+        layers[CLUSTERS] = sorted(
+            [row._replace(label=str(n))] for n, cluster in numbered for row in cluster
+        )
+    extents = [
+        (min(row.start for row in record), max(row.end for row in record))
+        for records in layers.values()
+        for record in records or ()
+    ]
     bound = numpy.zeros(len(doc.text) + 1, dtype=bool)
     for first, last in extents:
         bound[first + 1 : last] = True
@@ -46,32 +53,29 @@ def split_doc(doc: Doc, max_length: int) -> list[Doc]:
     for cut, following in pairwise(cuts):
         if cut > edges[-1] and following - edges[-1] > max_length:
             edges.append(cut)
-    return [_slice(doc[start:end]) for start, end in pairwise([*edges, len(doc)])]
+    return [_slice(doc[a:b], layers) for a, b in pairwise([*edges, len(doc)])]
 
 
-def _slice(part: Span) -> Doc:
-    doc, shift = part.as_doc(), part.start_char
-
-    def inside(start: int, end: int) -> bool:
-        return shift <= start and end <= part.end_char
-
-    if (entities := get_entities(part.doc)) is not None:
-        kept = [
-            Span(doc, s.start - part.start, s.end - part.start, s.label, kb_id=s.kb_id)
-            for s in entities
-            if inside(s.start_char, s.end_char)
+def _slice(part: Span, layers: dict[str, list[Record] | None]) -> Doc:
+    doc, shift = bare_copy(part), part.start_char
+    for layer, records in layers.items():
+        if records is None:
+            continue
+        low, high = (
+            bisect_left(records, edge, key=lambda record: record[0].start)
+            for edge in (shift, part.end_char)
+        )
+        inside = [
+            [row._replace(start=row.start - shift, end=row.end - shift) for row in rows]
+            for rows in records[low:high]
         ]
-        storage.set_group(doc, ENTITIES, kept)
-    for layer in (RELATIONS, CLUSTERS, EVENTS):
-        if storage.get_group(part.doc, layer) is not None:
-            records = (
-                [
-                    (storage.span_at(doc, start - shift, end - shift), label, score)
-                    for start, end, label, score in record
-                    if inside(start, end)
-                ]
-                for record in storage.indexed(part.doc, layer, storage.read_records)
-            )
-            storage.write_records(doc, layer, filter(None, records))
+        set_rows(doc, layer, _regrouped(inside) if layer == CLUSTERS else inside)
     copy_scope(part, doc)
     return doc
+
+
+def _regrouped(mentions: list[Record]) -> list[Record]:
+    clusters: dict[str, Record] = {}
+    for (mention,) in mentions:
+        clusters.setdefault(mention.label, []).append(mention._replace(label=""))
+    return list(clusters.values())
