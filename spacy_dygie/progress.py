@@ -1,5 +1,6 @@
 """A progress bar, where standard error is a terminal."""
 
+import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
@@ -19,6 +20,7 @@ def track(
     done: int = 0,
 ) -> Iterator[T]:
     """done: of the total, before the first of these items."""
+    size = shutil.get_terminal_size()  # tqdm draws nothing if a terminal tells none
     with tqdm(
         items,
         what,
@@ -26,6 +28,8 @@ def track(
         leave=False,
         unit=f" {unit}",
         initial=done,
+        ncols=size.columns - 1,
+        nrows=size.lines,
         delay=DELAY,
         disable=None,
     ) as bar:

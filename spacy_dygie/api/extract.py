@@ -13,7 +13,7 @@ from ..formats.files import TEXT_SUFFIXES, suffix
 from ..formats.outputs import refuse_overwriting
 from ..formats.summary import Summary, count_annotations
 from ..formats.texts import bare_doc, find_files, read_texts
-from ..formats.writing import output_format, output_paths
+from ..formats.writing import SENTENCES, output_format, output_paths
 from ..pipeline.loading import DEFAULT_MODEL, Pipeline, load_pipeline
 from ..pipeline.stream import annotate_docs
 from ..progress import report, track
@@ -48,6 +48,7 @@ def extract(
 
     docs = source.annotated(load_pipeline(model, gpu_id))
     write_docs(counted(source.tracked(docs)), output, format, summary.lost)
+    del summary.lost[SENTENCES]  # the pipeline marked them, and no input
     return Summary(summary.files, summary.counts, +summary.lost, source.skipped)
 
 

@@ -21,6 +21,7 @@ from .records import write_json_lines
 from .tables import table_paths, write_tables
 
 JSON_FORMATS = ("jsonl", "dygie", "dygie-predicted")
+SENTENCES = "documents' sentence boundaries"
 _TABLES = ("csv", "parquet")
 _LINGUISTIC = ("TAG", "POS", "LEMMA", "DEP")
 
@@ -98,7 +99,7 @@ def _counting_losses(
         lost["doc.ents that are not among the entities"] += len(ents - mentions)
         lost["documents' tags and parses"] += any(map(doc.has_annotation, _LINGUISTIC))
         if format in ("jsonl", "brat") and len(doc) > 1:
-            lost["documents' sentence boundaries"] += doc.has_annotation("SENT_START")
+            lost[SENTENCES] += doc.has_annotation("SENT_START")
         if format == "brat":
             lost["documents' scores"] += has_scores(doc)
         yield doc
