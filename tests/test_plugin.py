@@ -47,6 +47,15 @@ print(doc._.relations, get_relations(doc), doc._.events, caught[0].message)
     )
 
 
+def test_the_shipped_pipeline_imports_none_of_the_slow_modules(ace):
+    code = (
+        f"import spacy, sys; spacy.load({str(ace.path)!r})('Hi'); print(*sys.modules)"
+    )
+    loaded = run("-c", code).stdout.split()
+    assert "spacy_dygie.layers.encoder" in loaded
+    assert not {"transformers.models.bert.modeling_bert", "ray"} & set(loaded)
+
+
 def test_help_imports_no_spacy():
     done = run("-X", "importtime", "-m", "spacy_dygie", "--help")
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}

@@ -224,9 +224,12 @@ def test_it_has_the_whole_schema(ace):
     )
 
 
-def test_its_published_figures(ace, corpora):
+def test_its_published_figures_in_32_bits_and_in_16(ace, corpora):
+    setting = {"components.span_graph.model.encoder.mixed_precision": False}
+    plain = spacy.load(ace.path, config=setting)
     dev = get_corpus("open-ace").read(corpora, ace, {})["dev"]
-    scores = ace.evaluate(as_examples(ace, dev))
+    scores = plain.evaluate(as_examples(plain, dev))
+    alike = ace.evaluate(as_examples(ace, list(plain.pipe(d.text for d in dev[:8]))))
     published = srsly.read_json(ROOT / "benchmarks" / "results" / "en_dygie_ace.json")[
         "dev"
     ]
@@ -234,3 +237,4 @@ def test_its_published_figures(ace, corpora):
     for key, floor in floors.items():
         assert 100 * scores[f"{key}_f"] == pytest.approx(published[key], abs=0.2)
         assert published[key] >= floor
+        assert alike[f"{key}_f"] > 0.97

@@ -1,6 +1,7 @@
 """Entity mentions: `doc.spans["entities"]`, a plain group as spancat's is."""
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 
 import numpy
 from spacy.tokens import Doc, Span
@@ -8,6 +9,8 @@ from spacy.tokens import Doc, Span
 from . import storage
 from .scope import mark_annotated
 from .storage import ENTITIES
+
+_ORDER = "start_char", "end_char", "label", "kb_id", "id"  # as spans compare
 
 
 def get_entities(doc: Doc) -> list[Span] | None:
@@ -22,16 +25,27 @@ def set_entities(
     """Store labelled spans, in text order, with a score each if there are any."""
     if spans is None:
         storage.set_group(doc, ENTITIES, None)
-    else:
-        spans = list(spans)
-        scores = [1.0] * len(spans) if scores is None else scores
-        stored = sorted(
-            storage.stored_span(doc, (s, s.label_, p), kb_id=s.kb_id, span_id=s.id)
-            for s, p in zip(spans, scores, strict=True)
-        )
-        storage.set_group(doc, ENTITIES, stored)
-        in_order = [entity_score(span) for span in stored]
-        doc.spans[ENTITIES].attrs["scores"] = numpy.array(in_order, dtype="float32")
+        mark_annotated(doc, ENTITIES)
+        return
+    spans = list(spans)
+    scores = [1.0] * len(spans) if scores is None else scores
+    rows = (
+        storage.as_row(doc, (span, span.label_, score))
+        for span, score in zip(spans, scores, strict=True)
+    )
+    stored = (
+        storage.stored_span(doc, row, kb_id=span.kb_id, span_id=span.id)
+        for row, span in zip(rows, spans, strict=True)
+    )
+    store_entities(doc, stored)
+
+
+def store_entities(doc: Doc, stored: Iterable[Span]) -> None:
+    """stored: as `storage.stored_span` makes them."""
+    stored = sorted(stored, key=attrgetter(*_ORDER))
+    storage.set_group(doc, ENTITIES, stored)
+    scores = [entity_score(span) for span in stored]
+    doc.spans[ENTITIES].attrs["scores"] = numpy.array(scores, dtype="float32")
     mark_annotated(doc, ENTITIES)
 
 
@@ -41,15 +55,17 @@ def entity_score(span: Span) -> float:
 
 
 def add_to_ents(doc: Doc) -> None:
-    """Put the best mentions that overlap nothing into `doc.ents`, beside its own."""
-    taken = numpy.isin(doc.to_array("ENT_IOB"), (1, 3))
-    chosen = []
-    for span in sorted(
-        get_entities(doc) or (), key=lambda s: (-entity_score(s), -len(s))
-    ):
-        if not taken[span.start : span.end].any():
-            taken[span.start : span.end] = True
-            chosen.append(Span(doc, span.start, span.end, span.label, kb_id=span.kb_id))
+    """Put the best mentions that overlap nothing into `doc.ents`, beside its own.
+
+    The mentions must just have been stored.
+    """
+    taken = [tag in (1, 3) for tag in doc.to_array("ENT_IOB").tolist()]
+    group, chosen = doc.spans[ENTITIES], []
+    scored = zip(group.attrs["scores"].tolist(), group, strict=True)
+    for _, span in sorted(scored, key=lambda pair: (-pair[0], -len(pair[1]))):
+        if not any(taken[span.start : span.end]):
+            taken[span.start : span.end] = [True] * len(span)
+            chosen.append(Span(doc, span.start, span.end, span.label))
     rest = "unmodified" if doc.has_annotation("ENT_IOB") else "outside"
     doc.set_ents(chosen, default=rest)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from spacy.tokens import Doc
 
 from . import storage
-from .entities import entity_score, get_entities, set_entities
+from .entities import entity_score, get_entities, store_entities
 from .scope import mark_annotated
 
 
@@ -22,15 +22,10 @@ def get_rows(doc: Doc, layer: str) -> list[storage.Record] | None:
 
 def set_rows(doc: Doc, layer: str, records: Iterable[storage.Record]) -> None:
     if layer == storage.ENTITIES:
-        rows = [row for record in records for row in record]
-        spans = [storage.span_at(doc, row.start, row.end, row.label) for row in rows]
-        set_entities(doc, spans, [row.score for row in rows])
+        rows = (row for record in records for row in record)
+        store_entities(doc, (storage.stored_span(doc, row) for row in rows))
     else:
-        parts = [
-            [(storage.span_at(doc, r.start, r.end), r.label, r.score) for r in record]
-            for record in records
-        ]
-        storage.write_records(doc, layer, parts)
+        storage.write_records(doc, layer, records)
         mark_annotated(doc, layer)
 
 

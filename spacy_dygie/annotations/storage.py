@@ -5,7 +5,7 @@ drops a group's attrs, so everything is held by the spans and by their order.
 """
 
 import struct
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -87,22 +87,25 @@ def set_group(doc: Doc, layer: str, spans: Iterable[Span] | None) -> None:
         doc.spans[f"{_STAMP}{FORMAT_VERSION}"] = []
 
 
-def stored_span(
-    doc: Doc, part: Part, *, kb_id: str | int = 0, span_id: str | int = 0
-) -> Span:
+def as_row(doc: Doc, part: Part) -> Row:
     span, label, score = part
     if not isinstance(span, Span):
         raise TypeError(f"Expected a Span, such as doc[2:3], but got {span!r}.")
     if span.doc is not doc:
         raise ValueError(f"The span {span.text!r} belongs to another Doc.")
-    if span.start_char >= span.end_char:
-        raise ValueError(f"The span at character {span.start_char} is empty.")
+    return Row(span.start_char, span.end_char, label, score)
+
+
+def stored_span(
+    doc: Doc, row: Row, *, kb_id: str | int = 0, span_id: str | int = 0
+) -> Span:
+    start, end, label, score = row
+    if start >= end:
+        raise ValueError(f"The span at character {start} is empty.")
     if score != 1:
         # A string, not a raw number: spaCy looks ids up in the string store.
         span_id = f"{_SCORE}{float(score)!r}"
-    return span_at(
-        doc, span.start_char, span.end_char, label, kb_id=kb_id, span_id=span_id
-    )
+    return span_at(doc, start, end, label, kb_id=kb_id, span_id=span_id)
 
 
 def stored_score(span: Span) -> float:
@@ -119,11 +122,11 @@ def span_at(doc: Doc, start: int, end: int, label: str = "", **fields: Any) -> S
     return span
 
 
-def write_records(doc: Doc, layer: str, records: Iterable[Sequence[Part]]) -> None:
+def write_records(doc: Doc, layer: str, records: Iterable[Record]) -> None:
     """Store the records in the text order of their first spans."""
     stored = [
-        [stored_span(doc, p, kb_id=_CONTINUES if i else 0) for i, p in enumerate(parts)]
-        for parts in records
+        [stored_span(doc, r, kb_id=_CONTINUES if i else 0) for i, r in enumerate(rows)]
+        for rows in records
     ]
     stored.sort(key=lambda spans: (spans[0].start_char, spans[0].end_char))
     set_group(doc, layer, (span for spans in stored for span in spans))

@@ -102,6 +102,6 @@ def _write(
         for item in items:
             if not isinstance(item, kind):
                 raise TypeError(f"Expected a {kind.__name__}, but got {item!r}.")
-            records.append(parts(item))
+            records.append([storage.as_row(doc, part) for part in parts(item)])
         storage.write_records(doc, layer, records)
     mark_annotated(doc, layer)

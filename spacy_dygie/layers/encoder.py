@@ -16,6 +16,8 @@ from .modules.sentence_lstm import SentenceLSTM
 from .modules.word_encoder import WordEncoder
 from .shim import TorchShim, shim_of, shims_of, to_torch
 
+ENCODER = "dygie-encoder"
+
 _ATTENTION_DROPOUT = ("attention_probs_dropout_prob", "attention_dropout")
 
 
@@ -43,7 +45,7 @@ def build_encoder(
     lstm: the width, in each direction, of a BiLSTM after the transformer; 0 for none.
     piece_dropout: the share of pieces that training zeroes, so that context must tell.
     masking: the share of whole words that training hides behind the mask token.
-    mixed_precision: train in bfloat16 where the hardware has it.
+    mixed_precision: compute in bfloat16 where the hardware has it.
     """
     if context is not None and (context < 1 or context % 2 == 0):
         raise ValueError(f"context must be 1, 3, 5 and so on, or null, not {context}.")
@@ -61,7 +63,7 @@ def build_encoder(
     if lstm:
         shims.append(TorchShim(partial(SentenceLSTM, hidden=lstm)))
     return Model(
-        "dygie-encoder",
+        ENCODER,
         _forward,
         init=partial(_initialize, name, layers),
         dims={"nO": None},
@@ -105,14 +107,20 @@ def _keep_layers(config: Any, layers: int, name: str) -> None:
         config.layer_types = config.layer_types[:layers]
 
 
-def _forward(
-    model: Model, docs: list[Doc], is_train: bool
-) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
-    words = Words(docs)
+def encode_words(model: Model, words: Words, *, is_train: bool) -> torch.Tensor:
+    """Returns (words, width)."""
     vectors = shim_of(model).run(words, is_train=is_train)
     for lstm in shims_of(model)[1:]:
         dropout = model.attrs["dropout_rate"]
         vectors = lstm.run(vectors, words, is_train=is_train, dropout=dropout)
+    return vectors
+
+
+def _forward(
+    model: Model, docs: list[Doc], is_train: bool
+) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
+    words = Words(docs)
+    vectors = encode_words(model, words, is_train=is_train)
     rows = to_torch(words.tokens)
     lengths = [len(doc) for doc in docs]
     tokens = vectors.new_zeros(sum(lengths), vectors.shape[1])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
+import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
@@ -67,8 +68,12 @@ class SpanGraph:
     def spans(self) -> list[WordSpan]:
         return list(zip(self.starts.tolist(), self.ends.tolist(), strict=True))
 
+    def places(self, rows: Tensor) -> Tensor:
+        """Returns (rows, 2): their starts and ends."""
+        return torch.stack([self.starts[rows], self.ends[rows]], dim=1)
+
     def spans_at(self, rows: Tensor) -> list[WordSpan]:
-        return [self.spans[row] for row in rows.tolist()]
+        return [(start, end) for start, end in self.places(rows).tolist()]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ import srsly
 import torch
 from thinc.api import Model, PyTorchShim, get_torch_default_device, torch2xp, xp2torch
 from torch import Tensor, nn
+from torch.autograd.graph import increment_version
 
 from .modules.linear import quicken_linear_layers
 from .weights import dump_weights, load_weights
@@ -84,6 +85,8 @@ class TorchShim(PyTorchShim):
         else:
             self._step_tensors(optimizer)
         self.module.zero_grad()
+        # Neither way of stepping tells torch, and `Dense` must know.
+        increment_version(self.module.parameters())
 
     @contextmanager
     def use_params(self, params: Mapping[Any, Any]) -> Iterator[None]:
@@ -108,6 +111,12 @@ class TorchShim(PyTorchShim):
                 arrays = torch2xp(tensor.data), torch2xp(tensor.grad)
                 weights, _ = optimizer(key, *arrays, lr_scale=scale)
                 tensor.data.copy_(xp2torch(weights))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A worker computes on its own device, whichever the sender had."""
+        self.__dict__ |= state
+        if self.is_built:
+            self.module.to(get_torch_default_device())
 
     def to_bytes(self) -> bytes:
         saved: dict[str, Any] = {"sizes": self.cfg, "eight_bit": self.eight_bit}

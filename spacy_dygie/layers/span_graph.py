@@ -12,6 +12,7 @@ from thinc.types import Floats2d
 from torch import Tensor, nn
 
 from ..text.words import Words
+from .encoder import ENCODER, encode_words
 from .graph import Mentions, SpanLimits
 from .modules.paper_spans import BeamSizes, PaperSpans
 from .modules.pruning import Pruner
@@ -25,6 +26,7 @@ class GraphInput(NamedTuple):
     limits: SpanLimits
     gold: Mentions | None = None  # joins the beams in training
     given: Mentions | None = None  # found by an earlier component, and never pruned
+    vectors: Tensor | None = None  # (words, width) if the encoder has run already
 
 
 @registry.architectures("spacy-dygie.SpanGraph.v1")
@@ -83,13 +85,13 @@ def _initialize(model: Model, X: Any = None, Y: Any = None) -> None:
 def _forward(
     model: Model, batch: GraphInput, is_train: bool
 ) -> tuple[Any, Callable[[Tensor], None]]:
-    encoder = model.layers[0]
-    if not is_train:
-        _require_upstream(encoder, batch.docs)
-    arrays, backprop_encoder = encoder(batch.docs, is_train)
-    tokens = torch.cat([xp2torch(a) for a in arrays if len(a)]).requires_grad_(is_train)
+    vectors = batch.vectors
+    if is_train:
+        vectors, backprop_encoder = _encode(model, batch.docs, batch.words, is_train)
+    elif vectors is None:
+        vectors = word_reader(model, batch.docs, batch.words)(range(len(batch.words)))
     outputs = shim_of(model).run(
-        tokens[to_torch(batch.words.tokens)],
+        vectors,
         batch.words,
         batch.limits,
         batch.gold,
@@ -101,11 +103,37 @@ def _forward(
     def backprop(loss: Tensor) -> None:
         if loss.requires_grad:
             loss.backward()
+        if is_train:
+            backprop_encoder()
+
+    return outputs, backprop
+
+
+def word_reader(
+    model: Model, docs: list[Doc], words: Words
+) -> Callable[[range], Tensor]:
+    """Gives the vectors of a run of sentences. Our encoder reads just that run."""
+    encoder = model.layers[0]
+    if encoder.name == ENCODER:
+        return lambda run: encode_words(encoder, words.part(run), is_train=False)
+    _require_upstream(encoder, docs)
+    vectors, _ = _encode(model, docs, words, is_train=False)
+    return lambda run: vectors[run.start : run.stop]
+
+
+def _encode(
+    model: Model, docs: list[Doc], words: Words, is_train: bool
+) -> tuple[Tensor, Callable[[], None]]:
+    """The words' vectors, and what hands their gradient on to the encoder."""
+    arrays, backprop_encoder = model.layers[0](docs, is_train)
+    tokens = torch.cat([xp2torch(a) for a in arrays if len(a)]).requires_grad_(is_train)
+
+    def backprop() -> None:
         if tokens.grad is not None:
             parts = tokens.grad.split([len(array) for array in arrays])
             backprop_encoder([torch2xp(part) for part in parts])
 
-    return outputs, backprop
+    return tokens[to_torch(words.tokens)], backprop
 
 
 def _require_upstream(encoder: Model, docs: list[Doc]) -> None:

@@ -1,8 +1,10 @@
-"""Cutting words into encoder windows, and windows into padded batches."""
+"""Cutting words into encoder windows, and windows into passes."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 from typing import NamedTuple
+
+from torch import Tensor
 
 from ..text.words import DOC_STRIDE
 
@@ -15,12 +17,32 @@ class Window(NamedTuple):
 
 
 class Batching(NamedTuple):
-    max_pieces: int
-    min_fill: float  # of a batch's longest window; a shorter one starts a new batch
+    max_pieces: int  # in one pass
+    min_fill: float = 1.0  # of a block's longest window; a shorter one starts another
+    window_step: int = 1  # a window is padded to a multiple of this
+    pass_step: int = 1  # and a pass to a multiple of this
+
+    @property
+    def pads_windows(self) -> bool:
+        return self.min_fill < 1 or self.window_step > 1
 
 
-CPU_BATCHING = Batching(2048, 0.8)
-GPU_BATCHING = Batching(16_384, 0.0)  # there a pass costs more than its padding
+class Block(NamedTuple):
+    """Windows of one length. A pass is some blocks, end to end."""
+
+    windows: int
+    length: int
+    real: Tensor | None  # (windows, length) which pieces are not padding
+
+
+def block_rows(blocks: Sequence[Block], rows: int) -> list[int]:
+    """How many of a pass's rows each block has, and how many are left over."""
+    sizes = [block.windows * block.length for block in blocks]
+    return [*sizes, rows - sum(sizes)]
+
+
+def round_up(size: int, step: int) -> int:
+    return size + -size % step
 
 
 def cut_windows(
@@ -70,17 +92,21 @@ def _runs(
     return runs
 
 
-def batch_by_size(lengths: Sequence[int], batching: Batching) -> Iterator[list[int]]:
-    """Groups of windows of like length, the longest first in each."""
-    batch: list[int] = []
+def plan_passes(
+    lengths: Sequence[int], batching: Batching
+) -> Iterator[list[list[int]]]:
+    """The windows of each block of each pass, the longest first."""
+    blocks: list[list[int]] = []
+    filled = 0
     for i in sorted(range(len(lengths)), key=lambda i: -lengths[i]):
-        longest = lengths[batch[0]] if batch else 0
-        if (
-            longest * (len(batch) + 1) > batching.max_pieces
-            or lengths[i] < batching.min_fill * longest
-        ):
-            yield batch
-            batch = []
-        batch.append(i)
-    if batch:
-        yield batch
+        longest = lengths[blocks[-1][0]] if blocks else 0
+        joins = bool(blocks) and lengths[i] >= batching.min_fill * longest
+        if blocks and filled + (longest if joins else lengths[i]) > batching.max_pieces:
+            yield blocks
+            blocks, filled, joins = [], 0, False
+        if not joins:
+            blocks.append([])
+        blocks[-1].append(i)
+        filled += lengths[blocks[-1][0]]
+    if blocks:
+        yield blocks

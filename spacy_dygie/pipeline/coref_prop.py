@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 
 from ..annotations import storage
-from ..layers.graph import Beam, Mentions, Scored, SpanGraph
+from ..layers.graph import Beam, Mentions, Scored, SpanGraph, WordSpan
 from .gold import Gold
-from .labels import marginal_loss
-from .task import Found, TaskPipe
+from .labels import Found, marginal_loss
+from .task import TaskPipe
 
 
 class CorefProp(TaskPipe):
@@ -46,21 +46,42 @@ class CorefProp(TaskPipe):
 
     def decode(self, graph: SpanGraph, scores: Scored) -> Iterator[Found]:
         """Each mention joins the cluster that holds most of its probability."""
-        spans = graph.spans_at(scores.rows)
-        rows = self.compatible_rows(graph, scores.rows, Beam.COREFERENT)
-        allowed = {i for i, row in enumerate(scores.rows.tolist()) if row in rows}
         best = scores.logits.softmax(1).topk(min(8, scores.logits.shape[1]), dim=1)
-        choices = zip(best.values.tolist(), best.indices.tolist(), strict=True)
-        firsts = list(range(len(spans)))  # the first mention of each one's cluster
-        clusters: dict[int, Found] = {}
-        for i, (probabilities, steps) in enumerate(choices):
-            if i not in allowed:
-                continue
+        steps, probabilities = best.indices, best.values
+        own = torch.arange(len(steps), device=steps.device)
+        choices = (own[:, None] - steps).clamp_min(0)
+        allowed = self.compatible(graph, scores.rows, Beam.COREFERENT)
+        probabilities = probabilities * allowed[choices]
+        alone = (probabilities * (steps == 0)).sum(1)
+        linking = own[allowed & (probabilities.sum(1) > 2 * alone)]
+        firsts: dict[int, int] = {}  # the first mention of each one's cluster
+        clusters: dict[int, list[int]] = {}
+        columns = linking, choices[linking], probabilities[linking]
+        for i, mentions, shares in zip(*(c.tolist() for c in columns), strict=True):
             votes = {i: 0.0}
-            for probability, step in zip(probabilities, steps, strict=True):
-                if i - step in allowed:
-                    first = firsts[i - step]
-                    votes[first] = votes.get(first, 0.0) + probability
-            firsts[i] = max(votes, key=votes.__getitem__)
-            clusters.setdefault(firsts[i], []).append((spans[i], "", 1.0))
-        return (cluster for cluster in clusters.values() if len(cluster) > 1)
+            for mention, share in zip(mentions, shares, strict=True):
+                first = firsts.get(mention, mention)
+                votes[first] = votes.get(first, 0.0) + share
+            if (first := max(votes, key=votes.__getitem__)) != i:
+                firsts[i] = first
+                clusters.setdefault(first, [first]).append(i)
+        for first in sorted(clusters):
+            spans = graph.spans_at(scores.rows[clusters[first]])
+            yield [(span, "", 1.0) for span in spans]
+
+    def join(self, sections: list[tuple[range, list[Found]]]) -> list[Found]:
+        """A cluster continues that of its last mention in the section before."""
+        clusters: list[Found] = []
+        homes: dict[WordSpan, Found] = {}
+        for kept, found in sections:
+            for mentions in found:
+                mentions = [m for m in mentions if m[0][0] < kept.stop]
+                if len(mentions) < 2 or mentions[-1][0][0] < kept.start:
+                    continue
+                known = [homes[span] for span, _, _ in mentions if span in homes]
+                home = known[-1] if known else []
+                clusters += [] if known else [home]
+                new = [mention for mention in mentions if mention[0] not in homes]
+                home += new
+                homes |= {span: home for span, _, _ in new}
+        return sorted(map(sorted, clusters))

@@ -16,8 +16,8 @@ from ..layers.graph import Beam, Mentions, Scored, SpanGraph, WordSpan
 from ..layers.modules.event_head import NO_EVENT
 from ..text.words import Words
 from .gold import Gold, Labelled
-from .labels import LabelSet, label_loss
-from .task import Found, TaskPipe
+from .labels import Found, LabelSet, label_loss
+from .task import TaskPipe
 
 EventScores = tuple[Scored, Tensor, Scored]
 
@@ -126,17 +126,16 @@ class EventExtractor(TaskPipe):
 
     def _choose(self, graph: SpanGraph, gold: Gold | None, triggers: Scored) -> Tensor:
         """The events that get arguments: the gold or given ones, if there are any."""
-        spans, labels = graph.spans_at(triggers.rows), self.labels
         if gold is None:
-            found = self.label_set.decode_spans(triggers, spans, self.threshold)
-            chosen = [(i, label) for i, label, _ in found]
-        else:
-            index = {span: i for i, span in enumerate(spans)}
-            chosen = sorted(
-                (index[span], labels.index(label))
-                for span, label in set(gold.firsts(self.layer))
-                if span in index and label in labels
-            )
+            places = graph.places(triggers.rows)
+            found = self.label_set.decode_spans(triggers, places, self.threshold)
+            return torch.stack([found.items, found.labels], dim=1)
+        index = {span: i for i, span in enumerate(graph.spans_at(triggers.rows))}
+        chosen = sorted(
+            (index[span], self.labels.index(label))
+            for span, label in set(gold.firsts(self.layer))
+            if span in index and label in self.labels
+        )
         return triggers.rows.new_tensor(chosen).view(-1, 2)
 
     def graph_loss(self, graph: SpanGraph, scores: EventScores, gold: Gold) -> Tensor:
@@ -151,34 +150,40 @@ class EventExtractor(TaskPipe):
 
     def decode(self, graph: SpanGraph, scores: EventScores) -> Iterator[Found]:
         triggers, chosen, arguments = scores
-        events, roles = self._events(graph, triggers, chosen), self.roles
-        schema = self.schema if self.constrain_roles else {}
-        fits = [[role in schema.get(e.label, roles) for role in roles] for e in events]
-        allowed = chosen.new_tensor(fits).bool().view(len(events), len(roles))
+        owners, rows = arguments.rows.unbind(1)
         logits = arguments.logits.masked_fill(
-            ~allowed[arguments.rows[:, 0]], -torch.inf
+            ~self._fitting_roles(chosen)[owners], -torch.inf
         )
         found = self.role_set.decode(
             replace(arguments, logits=logits), self.argument_threshold
         )
-        pairs = arguments.rows[[i for i, _, _ in found]].tolist()
-        fillers: list[Found] = [[] for _ in chosen]
-        for (event, row), (_, role, score) in zip(pairs, found, strict=True):
-            fillers[event].append((graph.spans[row], roles[role], score))
+        rivals = graph.places(rows[found.items]), found.scores, owners[found.items]
+        found = found.where(self.role_set.compatible(*rivals))
         certainty = triggers.probabilities[chosen[:, 0], chosen[:, 1]].tolist()
-        for event, score, parts in zip(events, certainty, fillers, strict=True):
-            kept = self.role_set.compatible(
-                [p[0] for p in parts], [p[2] for p in parts]
-            )
-            if event.label:
-                yield [(*event, round(score, 4)), *(parts[i] for i in kept)]
+        named = zip(self._events(graph, triggers, chosen), certainty, strict=True)
+        events: list[Found] = [[(*event, round(score, 4))] for event, score in named]
+        parts = self.role_set.parts(graph.spans_at(rows[found.items]), found)
+        for owner, part in zip(owners[found.items].tolist(), parts, strict=True):
+            events[owner].append(part)
+        return (event for event in events if event[0][1])
+
+    def _fitting_roles(self, chosen: Tensor) -> Tensor:
+        """Returns (events, roles): those that each may have."""
+        schema, roles = self.schema if self.constrain_roles else {}, self.roles
+        types, kinds = chosen[:, 1].unique(return_inverse=True)
+        known = (schema.get(self.labels[label], roles) for label in types.tolist())
+        fits = [[role in seen for role in roles] for seen in known]
+        return chosen.new_tensor(fits).bool().view(len(types), len(roles))[kinds]
 
     def _events(
         self, graph: SpanGraph, triggers: Scored, chosen: Tensor
     ) -> list[Labelled]:
-        spans = graph.spans_at(triggers.rows)
         labels = dict(enumerate(self.labels)) | {NO_EVENT: ""}
-        return [Labelled(spans[i], labels[label]) for i, label in chosen.tolist()]
+        spans, types = (
+            graph.spans_at(triggers.rows[chosen[:, 0]]),
+            chosen[:, 1].tolist(),
+        )
+        return [Labelled(span, labels[t]) for span, t in zip(spans, types, strict=True)]
 
     def _arguments(self, gold: Gold) -> list[tuple[tuple[Labelled, WordSpan], str]]:
         return [

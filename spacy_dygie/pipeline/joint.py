@@ -1,53 +1,19 @@
-"""One pass over a batch: the span graph, then each component's model in turn."""
+"""Learning from a batch: the losses of the span graph and of each component."""
 
-from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import torch
-from spacy.tokens import Doc
 from thinc.api import Model
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ..annotations.storage import Record, Row
-from ..layers.graph import Mentions, SpanGraph, SpanLimits
+from ..layers.graph import Mentions, SpanLimits
 from ..layers.modules.span_embedding import Candidates
 from ..layers.shim import to_torch
 from ..layers.span_graph import GraphInput
-from ..text.words import Words
 from .gold import Gold
-from .task import Found, TaskPipe
-
-Predictions = dict[TaskPipe, list[Record]]
-
-
-def score_jointly(
-    model: Model,
-    limits: SpanLimits,
-    pipes: Sequence[TaskPipe],
-    docs: list[Doc],
-    words: Words,
-) -> Iterator[tuple[TaskPipe, SpanGraph, Any]]:
-    """Each component, with the graph as it leaves it and its model's scores."""
-    if not words or not pipes:
-        return
-    given = {pipe: pipe.given(docs) for pipe in pipes}
-    graph, _ = model.predict(GraphInput(docs, words, limits, given=_mentions(given)))
-    for pipe in pipes:
-        graph, scores = pipe.model.predict(pipe.model_inputs(graph, given[pipe]))
-        yield pipe, graph, scores
-
-
-def records_by_doc(items: Iterable[Found], words: Words) -> list[list[Record]]:
-    """From a batch's words back to each Doc's characters."""
-    records: list[list[Record]] = [[] for _ in words.doc_edges[1:]]
-    starts, ends = words.characters.T.tolist()
-    for found in items:
-        number = bisect_right(words.doc_edges, found[0][0][0]) - 1
-        rows = [Row(starts[a], ends[b - 1], label, p) for (a, b), label, p in found]
-        records[number].append(rows)
-    return records
+from .task import TaskPipe
 
 
 class Losses(NamedTuple):
@@ -70,7 +36,7 @@ def joint_losses(
     if not gold.words or not pipes:
         return Losses(total, 0.0, dict.fromkeys(pipes, 0.0), lambda loss: None)
     batch = GraphInput(
-        gold.docs, gold.words, limits, _mentions(dict.fromkeys(pipes, gold))
+        gold.docs, gold.words, limits, mentions_of(dict.fromkeys(pipes, gold))
     )
     (graph, candidates), backprop = model(batch, train_graph)
     if candidates is not None:
@@ -84,7 +50,7 @@ def joint_losses(
     return Losses(total, mentions, dict(zip(pipes, losses, strict=True)), backprop)
 
 
-def _mentions(golds: Mapping[TaskPipe, Gold | None]) -> Mentions:
+def mentions_of(golds: Mapping[TaskPipe, Gold | None]) -> Mentions:
     return {
         beam: spans
         for pipe, gold in golds.items()

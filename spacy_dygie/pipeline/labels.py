@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 import torch
@@ -12,9 +12,24 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, pad
 
 from ..layers.graph import Scored, WordSpan
+from ..layers.overlaps import best_disjoint
 
 RARE = 0.002
 """What a smaller share of the gold does is taken for a slip, and never predicted."""
+
+Found = list[tuple[WordSpan, str, float]]
+"""One predicted item: its spans, each with a label and a probability."""
+
+
+class Decoded(NamedTuple):
+    """The labels that were given. Each is (labels,)."""
+
+    items: Tensor  # the index of its span or pair among those scored
+    labels: Tensor
+    scores: Tensor
+
+    def where(self, kept: Tensor) -> "Decoded":
+        return Decoded(*(column[kept] for column in self))
 
 
 class LabelSet:
@@ -91,8 +106,8 @@ class LabelSet:
                 truth[rows[item], columns[label]] = True
         return truth
 
-    def decode(self, scores: Scored, threshold: float) -> list[tuple[int, int, float]]:
-        """Each (item, label, probability) that passes, in the order of the items."""
+    def decode(self, scores: Scored, threshold: float) -> Decoded:
+        """What passes, in the order of the items."""
         most = 1 if scores.exclusive else self.saved["most"] or len(self.names)
         probabilities = scores.probabilities
         schemas = scores.rows.new_tensor(self._schemas())
@@ -104,36 +119,33 @@ class LabelSet:
         passed = best >= threshold
         if scores.exclusive:  # it must beat "none"
             passed &= scores.logits.gather(1, labels) > 0
-        items = torch.nonzero(passed)[:, 0].tolist()
-        # Rounded, since each distinct score stays in the vocabulary as a string.
-        rounded = [round(score, 4) for score in best[passed].tolist()]
-        return list(zip(items, labels[passed].tolist(), rounded, strict=True))
+        return Decoded(torch.nonzero(passed)[:, 0], labels[passed], best[passed])
 
     def compatible(
-        self, spans: Sequence[WordSpan], scores: Sequence[float]
-    ) -> list[int]:
-        """Which spans to keep: of overlapping ones the best, if the gold is flat."""
-        if self.saved["overlap"] is not False and not self.flat:
-            return list(range(len(spans)))
-        owners: dict[int, WordSpan] = {}
-        kept = []
-        for i in sorted(range(len(spans)), key=lambda i: -scores[i]):
-            words = range(*spans[i])
-            if all(owners.get(word, spans[i]) == spans[i] for word in words):
-                owners |= dict.fromkeys(words, spans[i])
-                kept.append(i)
-        return sorted(kept)
+        self, places: Tensor, scores: Tensor, groups: Tensor | None = None
+    ) -> Tensor:
+        """Which spans to keep: of overlapping ones the best, if the gold is flat.
 
-    def decode_spans(
-        self, scores: Scored, spans: Sequence[WordSpan], threshold: float
-    ) -> list[tuple[int, int, float]]:
+        places: (spans, 2). scores and the result: (spans,).
+        groups: (spans,) numbers. Only spans of one group are rivals.
+        """
+        if self.saved["overlap"] is not False and not self.flat:
+            return torch.ones_like(scores, dtype=torch.bool)
+        if groups is not None:
+            places = places + (groups << 32)[:, None]
+        return best_disjoint(places, scores)
+
+    def decode_spans(self, scores: Scored, places: Tensor, threshold: float) -> Decoded:
+        """places: (items, 2), each one's start and end."""
         found = self.decode(scores, threshold)
-        schemas, kept = self._schemas(), set()
-        for number in set(schemas):
-            own = [f for f in found if schemas[f[1]] == number]
-            fit = self.compatible([spans[f[0]] for f in own], [f[2] for f in own])
-            kept |= {own[i] for i in fit}
-        return [f for f in found if f in kept]
+        schemas = places.new_tensor(self._schemas())[found.labels]
+        return found.where(self.compatible(places[found.items], found.scores, schemas))
+
+    def parts(self, spans: Iterable[WordSpan], found: Decoded) -> Found:
+        """spans: one for each of the labels that were found."""
+        rows = zip(spans, found.labels.tolist(), found.scores.tolist(), strict=True)
+        # Rounded, since each distinct score stays in the vocabulary as a string.
+        return [(span, self.names[label], round(p, 4)) for span, label, p in rows]
 
 
 def label_loss(

@@ -39,8 +39,16 @@ class Links:
             component.span_graph = self.owner
 
     def components(self) -> list[TaskPipe]:
-        at_home = self.announced == self.expected
-        return self._after_owner(self.nlp.components) if at_home else self.announced
+        if self._at_home:
+            return self._after_owner(self.nlp.components)
+        return self.announced
+
+    def is_enabled(self, pipe: TaskPipe) -> bool:
+        return not self._at_home or any(p is pipe for _, p in self.nlp.pipeline)
+
+    @property
+    def _at_home(self) -> bool:
+        return self.announced == self.expected
 
     def _after_owner(self, pipeline: Iterable[tuple[str, Callable]]) -> list[TaskPipe]:
         found: list[TaskPipe] = []

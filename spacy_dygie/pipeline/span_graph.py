@@ -11,18 +11,22 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Model, set_dropout_rate
 
-from ..layers.graph import SpanGraph, SpanLimits
+from ..annotations.storage import Record
+from ..layers.graph import SpanLimits
 from ..layers.shim import shim_of
 from ..text.words import Words, read_words
 from .batches import pipe_by_words
 from .component import Component, require_plugin
 from .gold import Gold, covering_limit
-from .joint import Predictions, joint_losses, records_by_doc, score_jointly
+from .joint import joint_losses
 from .labels import RARE
 from .links import Links
+from .prediction import Scores, decode_sections, records_by_doc, score_sections
 from .task import WAITING, TaskPipe
 
 DEFAULT_WIDTH = 8  # for a pipeline that was initialized without data
+
+Predictions = dict[TaskPipe, list[Record]]
 
 
 @dataclass
@@ -38,8 +42,8 @@ class _Lesson:
 class SpanGraphPipe(Component):
     """Runs the joint pass, in training and in prediction.
 
-    A frozen or disabled component still runs in it: it feeds those after it as it
-    did in training, and its loss keeps the shared layers fit for it.
+    A frozen or disabled component still feeds those after it, as it did in training,
+    and its loss keeps the shared layers fit for it.
     """
 
     def __init__(
@@ -75,20 +79,23 @@ class SpanGraphPipe(Component):
         return pipe_by_words(self, stream, batch_size, self.batch_words)
 
     def predict(self, docs: Iterable[Doc]) -> list[Predictions]:
-        docs = list(docs)
-        words, readers = read_words(docs), self._readers()
-        results: list[Predictions] = [{p: [] for p in readers} for _ in docs]
-        for pipe, graph, scores in self.scores(docs, words):
-            found = records_by_doc(pipe.decode(graph, scores), words)
-            for result, records in zip(results, found, strict=True):
-                result[pipe] = records
-        return results
-
-    def scores(
-        self, docs: list[Doc], words: Words
-    ) -> Iterator[tuple[TaskPipe, SpanGraph, Any]]:
         self.require_initialized()
-        return score_jointly(self.model, self.limits, self._readers(), docs, words)
+        docs, readers = list(docs), self._readers()
+        wanted = [pipe for pipe in readers if self._links.is_enabled(pipe)]
+        words, pipes = read_words(docs), _needed(readers, wanted)
+        sections = score_sections(self.model, self.limits, pipes, docs, words)
+        records = {
+            pipe: records_by_doc(found, words)
+            for pipe, found in decode_sections(sections, wanted).items()
+        }
+        return [{p: own[i] for p, own in records.items()} for i in range(len(docs))]
+
+    def scores(self, docs: list[Doc], words: Words) -> Scores:
+        """Before any decoding, and of the whole batch at once."""
+        self.require_initialized()
+        inputs = self.model, self.limits, self._readers(), docs, words
+        for _, scores in score_sections(*inputs, whole=True):
+            yield from scores
 
     def _readers(self) -> list[TaskPipe]:
         return [p for p in self._pipes() if p.cfg.get("span_graph") == self.cfg["id"]]
@@ -223,3 +230,9 @@ class SpanGraphPipe(Component):
 
     def remove_listener(self, listener: Model, component_name: str) -> bool:
         return False
+
+
+def _needed(pipes: list[TaskPipe], wanted: list[TaskPipe]) -> list[TaskPipe]:
+    """Those that are wanted, and those that change what they read."""
+    before = pipes[: pipes.index(wanted[-1]) + 1] if wanted else []
+    return [pipe for pipe in before if pipe in wanted or pipe.feeds_later]

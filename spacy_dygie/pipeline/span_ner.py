@@ -12,8 +12,8 @@ from ..annotations.entities import add_to_ents
 from ..layers.graph import Beam, Mentions, Scored, SpanGraph
 from ..layers.shim import to_torch
 from .gold import Gold
-from .labels import label_loss
-from .task import Found, TaskPipe
+from .labels import Found, label_loss
+from .task import TaskPipe
 
 
 class SpanNER(TaskPipe):
@@ -45,9 +45,10 @@ class SpanNER(TaskPipe):
         return label_loss(scores, *self.span_truth(graph, scores, gold))
 
     def decode(self, graph: SpanGraph, scores: Scored) -> Iterator[Found]:
-        spans, labels = graph.spans_at(scores.rows), self.labels
-        found = self.label_set.decode_spans(scores, spans, self.threshold)
-        return ([(spans[i], labels[label], score)] for i, label, score in found)
+        places = graph.places(scores.rows)
+        found = self.label_set.decode_spans(scores, places, self.threshold)
+        spans = graph.spans_at(scores.rows[found.items])
+        return ([part] for part in self.label_set.parts(spans, found))
 
     def annotate(self, doc: Doc, records: list[storage.Record]) -> None:
         super().annotate(doc, records)

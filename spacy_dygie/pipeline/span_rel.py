@@ -8,8 +8,8 @@ from torch import Tensor
 from ..annotations import storage
 from ..layers.graph import Beam, Mentions, Scored, SpanGraph, WordSpan
 from .gold import Gold
-from .labels import label_loss
-from .task import Found, TaskPipe
+from .labels import Found, label_loss
+from .task import TaskPipe
 
 Pair = tuple[WordSpan, WordSpan]
 
@@ -36,12 +36,13 @@ class SpanRel(TaskPipe):
 
     def decode(self, graph: SpanGraph, scores: Scored) -> Iterator[Found]:
         found = self.label_set.decode(scores, self.threshold)
-        pairs = scores.rows[[i for i, _, _ in found]]
-        allowed = self.compatible_rows(graph, pairs.unique(), Beam.RELATED)
-        labels = self.labels
-        for pair, (_, label, score) in zip(pairs.tolist(), found, strict=True):
-            if allowed.issuperset(pair):
-                yield [(graph.spans[row], labels[label], score) for row in pair]
+        rows, pairs = scores.rows[found.items].unique(return_inverse=True)
+        found = found.where(self.compatible(graph, rows, Beam.RELATED)[pairs].all(1))
+        heads, tails = (
+            self.label_set.parts(graph.spans_at(ends), found)
+            for ends in scores.rows[found.items].unbind(1)
+        )
+        return ([head, tail] for head, tail in zip(heads, tails, strict=True))
 
     def _gold(self, gold: Gold) -> list[tuple[Pair, str]]:
         return [((h.span, t.span), h.label) for h, t in gold.items[self.layer]]

@@ -14,19 +14,16 @@ from torch import Tensor
 
 from ..annotations import storage
 from ..annotations.rows import set_rows
-from ..layers.graph import Beam, Mentions, Scored, SpanGraph, WordSpan
+from ..layers.graph import Beam, Mentions, Scored, SpanGraph
 from ..layers.shim import shim_of
 from .component import Component
 from .gold import Gold, covering_limit
-from .labels import LabelSet
+from .labels import Found, LabelSet
 
 if TYPE_CHECKING:
     from .span_graph import SpanGraphPipe
 
 REACH_COVERAGE = 0.99
-
-Found = list[tuple[WordSpan, str, float]]
-"""One predicted item: its spans, each with a label and a probability."""
 
 WAITING: WeakKeyDictionary[Doc, dict["TaskPipe", list[storage.Record]]]
 WAITING = WeakKeyDictionary()
@@ -87,6 +84,15 @@ class TaskPipe(Component):
 
     def decode(self, graph: SpanGraph, scores: Any) -> Iterable[Found]:
         raise NotImplementedError
+
+    def join(self, sections: list[tuple[range, list[Found]]]) -> list[Found]:
+        """sections: the words that each answers for, and all that was found in it."""
+        return [f for kept, found in sections for f in found if f[0][0][0] in kept]
+
+    @property
+    def feeds_later(self) -> bool:
+        """Whether its model changes the graph that later components read."""
+        return shim_of(self.model).module.feeds_later
 
     def sizes(self) -> dict[str, int]:
         return {"labels": len(self.labels)}
@@ -203,11 +209,10 @@ class TaskPipe(Component):
             )
         return [records or [] for records in predictions]
 
-    def compatible_rows(self, graph: SpanGraph, rows: Tensor, beam: Beam) -> set[int]:
-        """Of mentions that overlap where the gold never does, only the likeliest."""
-        priors = graph.nodes(rows, beam).prior.tolist()
-        kept = self.label_set.compatible(graph.spans_at(rows), priors)
-        return set(rows[kept].tolist())
+    def compatible(self, graph: SpanGraph, rows: Tensor, beam: Beam) -> Tensor:
+        """For each row: whether no likelier mention overlaps it, where none may."""
+        priors = graph.nodes(rows, beam).prior
+        return self.label_set.compatible(graph.places(rows), priors)
 
     def set_annotations(
         self, docs: Iterable[Doc], scores: Sequence[list[storage.Record]]

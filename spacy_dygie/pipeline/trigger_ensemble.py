@@ -19,8 +19,8 @@ from ..text.words import Words, read_words
 from .batches import pipe_by_words
 from .component import FORMAT_VERSION, check_format, require_plugin
 from .event_extractor import EventExtractor
-from .joint import records_by_doc
-from .task import Found
+from .labels import Found
+from .prediction import records_by_doc
 
 _WITHOUT = ["vocab", "tokenizer"]  # a member reads the Docs that it is handed
 
@@ -74,15 +74,15 @@ class TriggerEnsemble(Pipe):
         label_set, places, votes = self._first().label_set, [], []
         for member in self.members:
             graph, triggers = event_extractor_of(member).score_triggers(docs, words)
-            places.append(torch.stack([graph.starts, graph.ends], 1)[triggers.rows])
+            places.append(graph.places(triggers.rows))
             votes.append(triggers.probabilities / len(self.members))
         distinct, rows = torch.cat(places).unique(dim=0, return_inverse=True)
         mean = votes[0].new_zeros(len(distinct), len(label_set.names))
         mean.index_add_(0, rows, torch.cat(votes))
         scores = Scored.from_probabilities(distinct, mean, triggers.exclusive)
-        spans = [(start, end) for start, end in distinct.tolist()]
-        for i, label, score in label_set.decode_spans(scores, spans, self.threshold):
-            yield [(spans[i], label_set.names[label], score)]
+        found = label_set.decode_spans(scores, distinct, self.threshold)
+        spans = [(start, end) for start, end in distinct[found.items].tolist()]
+        return ([part] for part in label_set.parts(spans, found))
 
     def _first(self) -> EventExtractor:
         if not self.members:

@@ -3,6 +3,9 @@
 import unicodedata
 from functools import lru_cache
 
+from spacy.attrs import ORTH
+from spacy.tokens import Doc
+
 BRACKETS = {
     "-LRB-": "(",
     "-RRB-": ")",
@@ -17,6 +20,13 @@ MAX_CHARACTERS = 64
 
 _WHOLE_WORDS = {**BRACKETS, "``": '"', "''": '"', "--": "—", "---": "—"}
 _CHARACTERS = str.maketrans("‘’‚‛´“”„‟«»‐‑−", '\'\'\'\'\'""""""---')
+
+
+def token_texts(doc: Doc) -> list[str]:
+    """Several times as quick as making a Token of each."""
+    keys, strings = doc.to_array(ORTH).tolist(), doc.vocab.strings
+    texts = {key: strings[key] for key in set(keys)}
+    return [texts[key] for key in keys]
 
 
 def plain_form(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy
 from spacy.tokens import Doc
 
-from .forms import plain_form
+from .forms import plain_form, token_texts
 
 # Abbreviations that stand before a name or a number, and so end no sentence.
 _LEADING = frozenset(
@@ -70,14 +70,15 @@ class _Splitter:
         self.words: list[str] = []
         self.gaps: list[str] = []  # the white space before each word
         gap = ""
-        for token in doc:
-            if form := plain_form(token.text):
-                self.tokens.append(token.i)
+        spaces = doc.to_array("SPACY").tolist()
+        for i, text in enumerate(token_texts(doc)):
+            if form := plain_form(text):
+                self.tokens.append(i)
                 self.words.append(form)
                 self.gaps.append(gap)
-                gap = token.whitespace_
+                gap = " " * spaces[i]
             else:
-                gap += token.text + token.whitespace_
+                gap += text + " " * spaces[i]
 
     def starts(self) -> Iterator[int]:
         start = 0

@@ -1,13 +1,14 @@
 """A batch of Docs as one flat run of words. White space is not a word."""
 
 from collections.abc import Sequence
+from copy import copy
 from itertools import pairwise
 
 import numpy
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
-from .forms import plain_form
+from .forms import plain_form, token_texts
 from .sentences import ensure_sentences
 
 MAX_SENTENCE = 120
@@ -34,7 +35,7 @@ class Words:
         self.doc_edges = [0]
         first_token = 0
         for number, doc in enumerate(docs):
-            forms = [plain_form(token.text) for token in doc]
+            forms = list(map(plain_form, token_texts(doc)))
             kept = numpy.flatnonzero([bool(form) for form in forms])
             self.forms += filter(None, forms)
             self.doc_edges.append(len(self.forms))
@@ -51,6 +52,14 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.forms)
+
+    def part(self, run: range) -> "Words":
+        """Those words alone, counted from the first of them."""
+        part, rows = copy(self), slice(run.start, run.stop)
+        for name in ("forms", "tokens", "characters", "sentences"):
+            setattr(part, name, getattr(self, name)[rows])
+        part.doc_edges = [min(max(e - run.start, 0), len(run)) for e in self.doc_edges]
+        return part
 
 
 def read_words(docs: Sequence[Doc]) -> Words:

@@ -10,7 +10,7 @@ from transformers import AutoModel, AutoTokenizer
 from spacy_dygie.layers.encoder import build_encoder
 from spacy_dygie.layers.shim import shim_of
 from spacy_dygie.layers.weights import dump_weights, load_weights
-from spacy_dygie.layers.windows import CPU_BATCHING, batch_by_size, cut_windows
+from spacy_dygie.layers.windows import Batching, cut_windows, plan_passes
 from spacy_dygie.text.sentences import ensure_sentences
 
 
@@ -75,7 +75,8 @@ def test_an_even_context_is_refused(tiny_bert):
 
 def test_a_cut_encoder_gives_that_layer_of_the_whole_one(tiny_bert, blank):
     data = build_encoder(tiny_bert, layers=1).initialize().to_bytes()
-    (vectors,) = encode(build_encoder("gone", layers=1).from_bytes(data), blank, "a b")
+    loaded = build_encoder("gone", layers=1, mixed_precision=False).from_bytes(data)
+    (vectors,) = encode(loaded, blank, "a b")
     pieces = AutoTokenizer.from_pretrained(tiny_bert)("a b", return_tensors="pt")
     whole = AutoModel.from_pretrained(tiny_bert)(**pieces, output_hidden_states=True)
     expected = whole.hidden_states[1][0, 1:-1].detach()
@@ -112,8 +113,8 @@ def test_masking_hides_whole_words_and_only_in_training(tiny_bert, blank):
     encoder = build_encoder(tiny_bert, masking=0.3).initialize()
     module, read = shim_of(encoder).module, []
     embedding = module.transformer.get_input_embeddings()
-    embedding.register_forward_pre_hook(lambda _, inputs: read.append(inputs[0][0]))
-    doc = blank("abcde " * 22)  # with the special pieces, 112 need no padding
+    embedding.register_forward_pre_hook(lambda _, inputs: read.append(inputs[0][:112]))
+    doc = blank("abcde " * 22)  # with the special pieces, 112
     for token in doc:
         token.is_sent_start = token.i == 0
     torch.manual_seed(0)
@@ -134,14 +135,15 @@ def test_masking_needs_a_mask_token(tiny_bert, tmp_path):
         build_encoder(str(tmp_path), masking=0.1).initialize()
 
 
-@given(st.lists(st.integers(1, 512), max_size=60))
-def test_batches_are_bounded_and_little_padded(lengths):
-    batches = list(batch_by_size(lengths, CPU_BATCHING))
-    assert sorted(i for batch in batches for i in batch) == list(range(len(lengths)))
-    for batch in batches:
-        padded = len(batch) * max(lengths[i] for i in batch)
-        assert 0.8 * padded <= sum(lengths[i] for i in batch) <= padded
-        assert padded <= CPU_BATCHING.max_pieces
+@given(st.lists(st.integers(1, 512), max_size=60), st.sampled_from([0.8, 1.0]))
+def test_passes_are_bounded_and_padded_as_asked(lengths, fill):
+    passes = list(plan_passes(lengths, Batching(2048, fill)))
+    planned = [i for blocks in passes for block in blocks for i in block]
+    assert sorted(planned) == list(range(len(lengths)))
+    for blocks in passes:
+        padded = sum(len(block) * max(lengths[i] for i in block) for block in blocks)
+        assert fill * padded <= sum(lengths[i] for b in blocks for i in b) <= padded
+        assert padded <= 2048
 
 
 def test_every_word_is_encoded(encoder, blank):

@@ -10,9 +10,8 @@ from spacy.tokens import Doc, Span
 
 from spacy_dygie import entity_score
 from spacy_dygie.formats import blank_pipeline
-from spacy_dygie.formats.texts import bare_doc
-from spacy_dygie.pipeline.stream import annotate_docs
-from spacy_dygie.pipeline.task import WAITING
+from spacy_dygie.pipeline.event_extractor import EventExtractor
+from spacy_dygie.pipeline.task import WAITING, TaskPipe
 
 from ..toy import (
     ARREST,
@@ -200,17 +199,25 @@ def test_a_later_format_is_refused(trained, tmp_path):
         spacy.load(tmp_path)
 
 
-def test_a_stream_does_not_grow_the_vocabulary(trained_path, monkeypatch):
-    monkeypatch.setattr("spacy_dygie.pipeline.stream.ZONE_TOKENS", 40)
-    nlp = spacy.load(trained_path)
-    size = len(nlp.vocab.strings)
-    texts = (bare_doc(nlp, f"{ARREST} Word{i}.", {"id": i}) for i in range(20))
-    seen = [
-        (doc.user_data["id"], doc._.events[0].label)
-        for doc in annotate_docs(nlp, texts)
-    ]
-    assert seen == [(i, "Arrest") for i in range(20)]
-    assert len(nlp.vocab.strings) == size
+@pytest.mark.parametrize(
+    ("enabled", "running"),
+    [
+        (["span_ner"], ["coref_prop", "span_ner"]),
+        (["event_extractor"], ["coref_prop", "span_ner", "event_extractor"]),
+        ([], []),
+    ],
+)
+def test_a_disabled_component_runs_only_to_feed_another(
+    trained, monkeypatch, enabled, running
+):
+    ran, inputs = [], TaskPipe.given
+    for kind in (TaskPipe, EventExtractor):
+        monkeypatch.setattr(
+            kind, "given", lambda p, d: ran.append(p.name) or inputs(p, d)
+        )
+    with trained.select_pipes(enable=["span_graph", *enabled]):
+        trained(ARREST)
+    assert ran == running
 
 
 def test_a_bad_text_in_a_worker_is_an_error_not_a_gap(trained):

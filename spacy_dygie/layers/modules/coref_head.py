@@ -32,6 +32,7 @@ class CorefHead(nn.Module):
         super().__init__()
         self.antecedents = antecedents
         self.rounds = rounds
+        self.feeds_later = rounds > 0
         self.paper = paper
         sizes = {"width": width, "hidden": hidden, "outputs": 1}
         self.scorer = (

@@ -21,6 +21,7 @@ class EntityHead(nn.Module):
     ) -> None:
         super().__init__()
         self.types_for = types_for
+        self.feeds_later = types_for != "none"
         self.classifier = SpanClassifier(
             width=width, hidden=hidden, labels=labels, paper=paper
         )

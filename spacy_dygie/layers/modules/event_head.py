@@ -38,6 +38,7 @@ class EventHead(nn.Module):
         super().__init__()
         self.roles = roles
         self.rounds = rounds
+        self.feeds_later = False
         self.paper = paper
         self.classifier = SpanClassifier(
             width=width, hidden=hidden, labels=labels, paper=paper

@@ -28,6 +28,7 @@ class RelationHead(nn.Module):
     ) -> None:
         super().__init__()
         self.rounds = rounds
+        self.feeds_later = rounds > 0
         self.paper = paper
         sizes = {"width": width, "hidden": hidden, "outputs": labels}
         self.scorer: nn.Module

@@ -1,23 +1,27 @@
 """A pretrained transformer that gives one vector a word."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy
 import srsly
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel
-from transformers.initialization import no_init_weights
 
 from ...text.words import Words
-from ..windows import CPU_BATCHING, GPU_BATCHING, Window, batch_by_size, cut_windows
+from ..precision import choose_batching, choose_dtype
+from ..windows import Batching, Block, Window, cut_windows, plan_passes, round_up
+from .packed_bert import PackedBert, is_plain_bert
+from .stock_transformer import build_stock, run_stock
 
 MAX_WORD_PIECES = 16
-SHAPE_STEP = 16
 MAX_CACHED_WORDS = 100_000
 CASELESS, LOWER, TITLE, UPPER, MIXED = range(5)
 CASE_DROPOUT = 0.05
+
+Row = list[tuple[int, int, int]]
+"""For each piece of a window: its id, its case, and its word."""
 
 
 class WordEncoder(nn.Module):
@@ -45,9 +49,12 @@ class WordEncoder(nn.Module):
         super().__init__()
         if masking and mask is None:
             raise ValueError("This encoder has no mask token. Set its masking to 0.")
-        settings = AutoConfig.for_model(**srsly.json_loads(config))  # type: ignore[arg-type]
-        with no_init_weights():
-            self.transformer = AutoModel.from_config(settings, dtype=torch.float32)
+        settings: Any = srsly.json_loads(config)
+        self.packed = is_plain_bert(settings)
+        self.transformer: Any = (PackedBert if self.packed else build_stock)(settings)
+        if not self.packed:  # its keys may have other names
+            keys = "hidden_size", "max_position_embeddings"
+            settings = {k: getattr(self.transformer.config, k, None) for k in keys}
         # Most rows are never seen in training, and must stay in step with the rest.
         pieces = self.transformer.get_input_embeddings().requires_grad_(False)
         self.case = nn.Embedding(MIXED + 1, pieces.embedding_dim)
@@ -58,7 +65,7 @@ class WordEncoder(nn.Module):
             self._train_above(frozen_layers)
         self.frozen = frozen
         self.context = context
-        self.width: int = settings.hidden_size
+        self.width: int = settings["hidden_size"]
         self.piece_dropout = nn.Dropout1d(piece_dropout)
         self.masking, self.mask = masking, mask
         self.mixed_precision = mixed_precision
@@ -72,7 +79,7 @@ class WordEncoder(nn.Module):
         ]
         self.opening, self.closing = probe.ids[: inner[0]], probe.ids[inner[-1] + 1 :]
         # RoBERTa and its kin keep their first two positions for padding.
-        positions = getattr(settings, "max_position_embeddings", window + 2)
+        positions = settings["max_position_embeddings"] or window + 2
         self.window = min(window, positions - 2)
         self.room = self.window - len(self.opening) - len(self.closing)
         if self.room < 1:
@@ -103,35 +110,37 @@ class WordEncoder(nn.Module):
         windows = cut_windows(sizes, words.sentences.tolist(), self.room, self.context)
         rows = [self._row(window, pieces, words.forms) for window in windows]
         device = self.case.weight.device
-        halved = self.training and self.mixed_precision and _has_bfloat16(device)
-        self._choose_attention(eager=halved and device.type == "cpu")
-        # A bfloat16 kernel is compiled for each new shape, at the cost of a whole pass.
-        step = SHAPE_STEP if halved else 1
-        lengths = [min(-(-len(row) // step) * step, self.window) for row in rows]
-        batching = CPU_BATCHING if device.type == "cpu" else GPU_BATCHING
+        use = {"training": self.training, "packed": self.packed}
+        dtype = choose_dtype(device, **use) if self.mixed_precision else torch.float32
+        batching = choose_batching(device, dtype, **use)
+        step = batching.window_step
+        lengths = [min(round_up(len(row), step), self.window) for row in rows]
         # Special pieces, context and padding are summed into one spare row.
         sums = torch.zeros(len(words) + 1, self.width, device=device)
-        with torch.autocast(device.type, dtype=torch.bfloat16, enabled=halved):
-            for batch in batch_by_size(lengths, batching):
-                padded = numpy.zeros((len(batch), lengths[batch[0]], 4), dtype="int64")
-                padded[:, :, 2] = len(words)
-                for line, i in zip(padded, batch, strict=True):
-                    line[: len(rows[i])] = rows[i]
-                self._encode(torch.as_tensor(padded, device=device), sums)
+        # In prediction on a CPU, the layers follow their input's precision.
+        casts = dtype != torch.float32 and (self.training or device.type != "cpu")
+        with torch.autocast(device.type, dtype=torch.bfloat16, enabled=casts):
+            for plan in plan_passes(lengths, batching):
+                groups = [(lengths[g[0]], [rows[i] for i in g]) for g in plan]
+                self._encode(*_lay_out(groups, batching, sums), dtype, sums)
         return sums[:-1] / torch.tensor(sizes, device=device)[:, None]
 
-    def _encode(self, padded: Tensor, sums: Tensor) -> None:
-        """Add each piece's vector to its word's sum. padded: (windows, pieces, 4)."""
-        ids, cases, owners, real = padded.unbind(2)
+    def _encode(
+        self, table: Tensor, blocks: list[Block], dtype: torch.dtype, sums: Tensor
+    ) -> None:
+        """Add each piece's vector to its word's sum. table: (pieces, 4)."""
+        ids, cases, owners, positions = table.unbind(1)
         if self.training and self.masking and self.mask is not None:
             hidden = torch.rand(len(sums), device=ids.device) < self.masking
             hidden[-1] = False  # the spare row
             ids = ids.masked_fill(hidden[owners], self.mask)
         pieces = self.transformer.get_input_embeddings()(ids)
         inputs = self.piece_dropout(pieces) + self.case(cases)
-        output = self.transformer(inputs_embeds=inputs, attention_mask=real)
-        vectors = output.last_hidden_state.flatten(0, 1).float()
-        sums.index_add_(0, owners.flatten(), vectors)
+        if self.packed:
+            vectors = self.transformer(inputs, positions, blocks, dtype)
+        else:
+            vectors = run_stock(self.transformer, inputs, blocks, dtype)
+        sums.index_add_(0, owners, vectors)
 
     def pieces(self, form: str) -> list[int]:
         if form not in self._pieces:
@@ -149,29 +158,45 @@ class WordEncoder(nn.Module):
 
     def _row(
         self, window: Window, pieces: Sequence[list[int]], forms: Sequence[str]
-    ) -> list[tuple[int, int, int, int]]:
-        """For each piece of a window: its id, its case, its word, and 1."""
+    ) -> Row:
         cases = [_letter_case(forms[word]) for word in window.read]
         dropped = self.training and torch.rand(()).item() < CASE_DROPOUT
         if dropped or set(cases) <= {CASELESS, UPPER}:  # all capitals tell nothing
             cases = [min(case, LOWER) for case in cases]
         inner = [
-            (piece, case, word if word in window.kept else len(forms), 1)
+            (piece, case, word if word in window.kept else len(forms))
             for word, case in zip(window.read, cases, strict=True)
             for piece in pieces[word]
         ]
         opening, closing = (
-            [(piece, CASELESS, len(forms), 1) for piece in special]
+            [(piece, CASELESS, len(forms)) for piece in special]
             for special in (self.opening, self.closing)
         )
         return opening + inner + closing
 
-    def _choose_attention(self, *, eager: bool) -> None:
-        # On a CPU, the fused kernel's bfloat16 backward pass is the slower one.
-        fused = "sdpa" if self.transformer._supports_sdpa else "eager"
-        wanted = "eager" if eager else fused
-        if self.transformer.config._attn_implementation != wanted:
-            self.transformer.set_attn_implementation(wanted)
+
+def _lay_out(
+    groups: list[tuple[int, list[Row]]], batching: Batching, sums: Tensor
+) -> tuple[Tensor, list[Block]]:
+    """A pass as one table, with each piece's position as a fourth column.
+
+    groups: each block's length, and its windows.
+    """
+    size = round_up(sum(n * len(rows) for n, rows in groups), batching.pass_step)
+    table = numpy.zeros((size, 4), dtype="int64")
+    table[:, 2] = len(sums) - 1
+    blocks, start = [], 0
+    for length, rows in groups:
+        for row in rows:
+            table[start : start + len(row), :3] = row
+            table[start : start + len(row), 3] = numpy.arange(len(row))
+            start += length
+        real = None
+        if batching.pads_windows:
+            ends = torch.tensor([[len(row)] for row in rows], device=sums.device)
+            real = torch.arange(length, device=sums.device) < ends
+        blocks.append(Block(len(rows), length, real))
+    return torch.as_tensor(table, device=sums.device), blocks
 
 
 def _letter_case(form: str) -> int:
@@ -182,10 +207,3 @@ def _letter_case(form: str) -> int:
     if form.istitle():
         return TITLE
     return CASELESS if form.lower() == form else MIXED
-
-
-def _has_bfloat16(device: torch.device) -> bool:
-    """Whether it is in the hardware: emulated, it is slower than float32."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
