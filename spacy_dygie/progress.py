@@ -2,7 +2,7 @@
 
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -18,22 +18,25 @@ def track(
     *,
     unit: str = "docs",
     done: int = 0,
+    size: Callable[[T], int] = lambda item: 1,
 ) -> Iterator[T]:
-    """done: of the total, before the first of these items."""
-    size = shutil.get_terminal_size()  # tqdm draws nothing if a terminal tells none
+    """done: of the total, before the first of these items. size: an item's units."""
+    total = total or (len(items) if isinstance(items, Sized) else None)
+    screen = shutil.get_terminal_size()  # tqdm draws nothing if a terminal tells none
     with tqdm(
-        items,
-        what,
-        total,
+        desc=what,
+        total=total,
         leave=False,
         unit=f" {unit}",
         initial=done,
-        ncols=size.columns - 1,
-        nrows=size.lines,
+        ncols=screen.columns - 1,
+        nrows=screen.lines,
         delay=DELAY,
         disable=None,
     ) as bar:
-        yield from bar
+        for item in items:
+            yield item
+            bar.update(size(item))
 
 
 def report(message: str) -> None:

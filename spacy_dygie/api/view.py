@@ -8,17 +8,17 @@ from spacy.tokens import Doc
 
 from ..annotations.slicing import is_annotated
 from ..annotations.storage import ID, TOKEN_FIELDS
+from ..extraction.source import Source
 from ..formats import read_docs
 from ..formats.brat import is_brat
 from ..formats.dygie import PREDICTED, sides_of
 from ..formats.files import TEXT_SUFFIXES, suffix
 from ..formats.outputs import refuse_overwriting, write_text
 from ..formats.reading import data_files, source_files
-from ..formats.texts import bare_doc
+from ..formats.texts import bare_doc, to_docs
 from ..pipeline.loading import DEFAULT_MODEL, Pipeline, load_pipeline
 from ..progress import report, track
 from ..visualize.page import Page, render_page
-from .extract import Source
 from .paths import AnyPath
 
 Docs = Doc | Iterable[Doc]
@@ -76,7 +76,7 @@ def view(
     With a model, the source's own annotations are the gold. See also `render`.
     """
     source, output = Path(source), Path(output)
-    raw = Source(source) if _is_raw(source) else None
+    raw = Source([source]) if _is_raw(source) else None
     inputs = raw.files if raw else source_files(source)
     refuse_overwriting([output], inputs + (source_files(Path(gold)) if gold else []))
     docs = [] if raw else list(track(read_docs(source), "Reading"))
@@ -87,7 +87,7 @@ def view(
     if model or not annotated or (corrections and not gold):
         model = nlp = load_pipeline(model or DEFAULT_MODEL)
         references = references or (docs if annotated else None)
-        texts = [*raw.docs(nlp)] if raw else [_bare(nlp, doc) for doc in docs]
+        texts = [*to_docs(raw, nlp, raw.skip)] if raw else [_bare(nlp, d) for d in docs]
         if raw and raw.skipped:
             raise ValueError(f"{len(raw.skipped)} of the inputs could not be read.")
         docs = list(track(nlp.pipe(texts), "Predicting", len(texts)))

@@ -48,4 +48,8 @@ def _fits(packed: bytes) -> bool:
 
 def write_docbin(docs: Iterable[Doc], path: Path) -> None:
     with open_bytes(path, "wb") as file:
-        file.write(DocBin(docs=docs, store_user_data=True).to_bytes())
+        file.write(docbin_bytes(docs))
+
+
+def docbin_bytes(docs: Iterable[Doc]) -> bytes:
+    return DocBin(docs=docs, store_user_data=True).to_bytes()

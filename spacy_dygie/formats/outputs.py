@@ -1,7 +1,9 @@
 """Writing files and folders so that none is ever half written."""
 
 import json
+import os
 import shutil
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -46,8 +48,19 @@ def replacing_folder(path: Path) -> Iterator[Path]:
 @contextmanager
 def _beside(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=SCRATCH) as folder:
+    with TemporaryDirectory(dir=path.parent, prefix=_scratch_of(path)) as folder:
         yield Path(folder)
+
+
+def _scratch_of(path: Path) -> str:
+    return f"{SCRATCH}{zlib.crc32(os.fsencode(path.name)):08x}-"
+
+
+def clear_scratch(outputs: Iterable[Path]) -> None:
+    """Delete what a killed run had half written of them."""
+    for target in map(Path.resolve, outputs):
+        for folder in target.parent.glob(f"{_scratch_of(target)}*"):
+            shutil.rmtree(folder)
 
 
 def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from io import TextIOWrapper
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from spacy.tokens import Doc, Span
 
@@ -26,7 +26,9 @@ from ..text.sentences import sentence_starts
 from ..text.words import MAX_SENTENCE
 from .files import open_bytes, suffix
 from .outputs import replacing
+from .parquet import import_pyarrow
 
+TABLE_FORMATS = ("csv", "parquet")
 COLUMNS = {
     "entities": "document label text start end score resolved cluster sentence".split(),
     "relations": """document head label tail score
@@ -37,6 +39,11 @@ COLUMNS = {
         resolved filler_event""".split(),
 }
 _WHOLE_NUMBERS = ("start", "end", "event", "cluster")
+_COUNTS = {"event": "event", "filler_event": "event", "cluster": "cluster"}
+_NUMBERED = {
+    table: [(i, _COUNTS[name]) for i, name in enumerate(names) if name in _COUNTS]
+    for table, names in COLUMNS.items()
+}
 _ROWS_AT_ONCE = 50_000
 # A spreadsheet takes these for formulas, but reads a signed number as a number.
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)\s*[=+\-@]")
@@ -44,10 +51,20 @@ _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)\s*[=+\-@]")
 Rows = list[dict[str, Any]]
 
 
+class DocRows(NamedTuple):
+    """One Doc's rows, in which its events and clusters are numbered from 1."""
+
+    name: str | None
+    events: int
+    clusters: int
+    rows: list[tuple[str, tuple]]  # a table's name, and the cells after `document`
+
+
 def to_tables(docs: Doc | Iterable[Doc]) -> dict[str, Rows]:
     """The rows of `entities`, `relations`, `events` and `arguments`."""
     tables: dict[str, Rows] = {name: [] for name in COLUMNS}
-    for name, row in _rows([docs] if isinstance(docs, Doc) else docs, Counter()):
+    docs = [docs] if isinstance(docs, Doc) else docs
+    for name, row in _numbered(table_rows(doc, Counter()) for doc in docs):
         tables[name].append(dict(zip(COLUMNS[name], row, strict=True)))
     return tables
 
@@ -61,9 +78,7 @@ def table_paths(path: Path, format: str) -> dict[str, Path]:
     return {name: path.with_name(f"{stem}.{name}{ending}") for name in COLUMNS}
 
 
-def write_tables(
-    docs: Iterable[Doc], path: Path, format: str, lost: Counter[str]
-) -> None:
+def write_tables(docs: Iterable[DocRows], path: Path, format: str) -> None:
     """None of the four takes the place of an older one until all are whole."""
     kind = _CsvTable if format == "csv" else _ParquetTable
     with ExitStack() as outputs:
@@ -74,42 +89,53 @@ def write_tables(
             file = outputs.enter_context(open_bytes(new[name], "wb"))
             tables[name] = kind(file, columns)
             outputs.callback(tables[name].close)
-        for name, row in _rows(docs, lost):
+        for name, row in _numbered(docs):
             tables[name].add(row)
 
 
-def _rows(docs: Iterable[Doc], lost: Counter[str]) -> Iterator[tuple[str, tuple]]:
+def table_rows(doc: Doc, lost: Counter[str]) -> DocRows:
+    around, rows = _sentence_finder(doc), list[tuple[str, tuple]]()
+    clusters, events = get_clusters(doc) or [], get_events(doc) or []
+    cluster_of = {
+        _at(mention): number
+        for number, cluster in enumerate(clusters, 1)
+        for mention in cluster.mentions
+    }
+    entities = get_entities(doc) or []
+    others = cluster_of.keys() - set(map(_at, entities))
+    lost["coreferent mentions that are not entities"] += len(others)
+    for e in entities:
+        found = e.label_, e.text, *_at(e), entity_score(e), resolve(e).text
+        rows.append(("entities", (*found, cluster_of.get(_at(e)), around(e))))
+    for r in get_relations(doc) or ():
+        triple = r.head.text, r.label, r.tail.text, r.score
+        ends = *_end(r.head), *_end(r.tail)
+        rows.append(("relations", (*triple, *ends, around(r.head, r.tail))))
+    for i, fillers in enumerate(filling_events(doc)):
+        event, trigger = events[i], events[i].trigger
+        key = i + 1, event.label, trigger.text
+        rows.append(("events", (*key, *_at(trigger), event.score, around(trigger))))
+        for a, filler in zip(event.arguments, fillers, strict=True):
+            *span, resolved = _end(a.span)
+            nested = None if filler is None else filler + 1
+            filled = a.role, a.span.text, *span, a.score, resolved, nested
+            rows.append(("arguments", (*key, *filled)))
+    name = str(doc.user_data[ID]) if ID in doc.user_data else None
+    return DocRows(name, len(events), len(clusters), rows)
+
+
+def _numbered(docs: Iterable[DocRows]) -> Iterator[tuple[str, tuple]]:
     """Events and clusters are numbered through all the Docs, so one column joins."""
-    first_event = first_cluster = 1
-    for number, doc in enumerate(docs):
-        name, around = str(doc.user_data.get(ID, number)), _sentence_finder(doc)
-        clusters, events = get_clusters(doc) or [], get_events(doc) or []
-        cluster_of = {
-            _at(mention): n
-            for n, cluster in enumerate(clusters, first_cluster)
-            for mention in cluster.mentions
-        }
-        entities = get_entities(doc) or []
-        others = cluster_of.keys() - set(map(_at, entities))
-        lost["coreferent mentions that are not entities"] += len(others)
-        for e in entities:
-            found = e.label_, e.text, *_at(e), entity_score(e), resolve(e).text
-            yield "entities", (name, *found, cluster_of.get(_at(e)), around(e))
-        for r in get_relations(doc) or ():
-            triple = r.head.text, r.label, r.tail.text, r.score
-            ends = *_end(r.head), *_end(r.tail)
-            yield "relations", (name, *triple, *ends, around(r.head, r.tail))
-        for i, fillers in enumerate(filling_events(doc)):
-            event, trigger = events[i], events[i].trigger
-            key = name, first_event + i, event.label, trigger.text
-            yield "events", (*key, *_at(trigger), event.score, around(trigger))
-            for a, filler in zip(event.arguments, fillers, strict=True):
-                *span, resolved = _end(a.span)
-                nested = None if filler is None else first_event + filler
-                filled = a.role, a.span.text, *span, a.score, resolved, nested
-                yield "arguments", (*key, *filled)
-        first_event += len(events)
-        first_cluster += len(clusters)
+    earlier = {"event": 0, "cluster": 0}
+    for number, (name, events, clusters, rows) in enumerate(docs):
+        for table, cells in rows:
+            row: list[Any] = [str(number) if name is None else name, *cells]
+            for column, kind in _NUMBERED[table]:
+                if row[column] is not None:
+                    row[column] += earlier[kind]
+            yield table, tuple(row)
+        earlier["event"] += events
+        earlier["cluster"] += clusters
 
 
 def _sentence_finder(doc: Doc) -> Callable[..., str]:
@@ -152,12 +178,7 @@ class _CsvTable:
 
 class _ParquetTable:
     def __init__(self, file: BinaryIO, columns: list[str]) -> None:
-        try:
-            import pyarrow.parquet
-        except ModuleNotFoundError:
-            raise ValueError(
-                "Parquet needs pyarrow. Run: pip install pyarrow"
-            ) from None
+        pyarrow = import_pyarrow()
         types = dict.fromkeys(_WHOLE_NUMBERS, "int64") | {"score": "double"}
         self.schema = pyarrow.schema(
             (name, types.get(name.split("_")[-1], "string")) for name in columns

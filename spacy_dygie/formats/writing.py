@@ -18,11 +18,10 @@ from .jsonl import to_json
 from .names import WRITTEN, checked, format_by_suffix
 from .outputs import is_device, replacing
 from .records import write_json_lines
-from .tables import table_paths, write_tables
+from .tables import TABLE_FORMATS, table_paths, table_rows, write_tables
 
 JSON_FORMATS = ("jsonl", "dygie", "dygie-predicted")
 SENTENCES = "documents' sentence boundaries"
-_TABLES = ("csv", "parquet")
 _LINGUISTIC = ("TAG", "POS", "LEMMA", "DEP")
 
 
@@ -40,7 +39,7 @@ def output_format(path: Path, format: str | None) -> str:
 
 def output_paths(path: Path, format: str | None) -> list[Path]:
     format = output_format(path, format)
-    return [*table_paths(path, format).values()] if format in _TABLES else [path]
+    return [*table_paths(path, format).values()] if format in TABLE_FORMATS else [path]
 
 
 def write_docs(
@@ -56,11 +55,11 @@ def write_docs(
     """
     path, lost = Path(path), Counter() if lost is None else lost
     format = output_format(path, format)
-    docs = docs if format == "spacy" else _counting_losses(docs, format, lost)
+    docs = docs if format == "spacy" else counting_losses(docs, format, lost)
     if format == "brat":
         write_brat(docs, path, lost)
-    elif format in _TABLES:
-        write_tables(docs, path, format, lost)
+    elif format in TABLE_FORMATS:
+        write_tables((table_rows(doc, lost) for doc in docs), path, format)
     else:
         with replacing(path) as temporary:
             if format == "spacy":
@@ -84,7 +83,7 @@ def write_lines(
     write_json_lines(records, file)
 
 
-def _counting_losses(
+def counting_losses(
     docs: Iterable[Doc], format: str, lost: Counter[str]
 ) -> Iterator[Doc]:
     for doc in docs:
@@ -97,7 +96,8 @@ def _counting_losses(
         mentions = {row[:3] for (row,) in get_rows(doc, ENTITIES) or ()}
         ents = {(e.start_char, e.end_char, e.label_) for e in doc.ents}
         lost["doc.ents that are not among the entities"] += len(ents - mentions)
-        lost["documents' tags and parses"] += any(map(doc.has_annotation, _LINGUISTIC))
+        if len(doc) and any(map(doc.has_annotation, _LINGUISTIC)):
+            lost["documents' tags and parses"] += 1
         if format in ("jsonl", "brat") and len(doc) > 1:
             lost[SENTENCES] += doc.has_annotation("SENT_START")
         if format == "brat":

@@ -194,7 +194,8 @@ def test_long_work_has_a_bar_on_a_terminal_alone(monkeypatch, capsys):
 
 
 def test_extract_reads_a_docbin_longer_than_its_memory(extract, blank, monkeypatch):
-    monkeypatch.setattr("spacy_dygie.pipeline.stream.ZONE_TOKENS", 5)
+    monkeypatch.setattr("spacy_dygie.extraction.worker.MAX_STRINGS", 0)
+    monkeypatch.setattr("spacy_dygie.extraction.source.CHUNK_TEXTS", 1)
     texts = [f"Unheard{n} of" for n in range(9)]
     write_docs(map(blank, texts), "a.spacy")
     assert [record["text"] for record in extract("a.spacy")[0]] == texts

@@ -1,0 +1,1 @@
+"""Running a pipeline over a collection: in chunks, resumably, here or on Ray."""
