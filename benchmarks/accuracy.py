@@ -21,7 +21,9 @@ def main(
     corpus: Path = Path("corpus/open-ace"),
     output: Path = Path("benchmarks/results/en_dygie_ace.json"),
 ) -> None:
-    nlp, unrounded = spacy.load(shipped), spacy.load(trained)
+    # In float32 arithmetic, the figures are the same on every processor.
+    plain = {"components.span_graph.model.encoder.mixed_precision": False}
+    nlp, unrounded = (spacy.load(path, config=plain) for path in (shipped, trained))
     config = nlp.config.interpolate()
     found: dict[str, Any] = {
         "encoder": config["components"]["span_graph"]["model"]["encoder"]["name"],

@@ -27,10 +27,12 @@ def score_sections(
     pipes: Sequence[TaskPipe],
     docs: list[Doc],
     words: Words,
-    *,
-    whole: bool = False,
+    reach: int | None,
 ) -> Iterator[tuple[Window, Scores]]:
-    """A graph counts words from its section's start. whole: make only one section."""
+    """A graph counts words from its section's start.
+
+    reach: the most sentence breaks that a link crosses; None for a single section.
+    """
     if not words or not pipes:
         return
     given = {pipe: pipe.given(docs) for pipe in pipes}
@@ -41,9 +43,10 @@ def score_sections(
             graph, scored = pipe.model.predict(pipe.model_inputs(graph, given[pipe]))
             yield pipe, graph, scored
 
-    sections = cut_sections(words, max(pipe.reach for pipe in pipes) + limits.breaks)
-    if whole or any(gold is not None for gold in given.values()):
-        sections = iter([Window(range(len(words)), range(len(words)))])
+    sections = iter([Window(range(len(words)), range(len(words)))])
+    # What is given counts words through the whole batch.
+    if reach is not None and all(gold is None for gold in given.values()):
+        sections = cut_sections(words, reach + limits.breaks)
     for section, vectors in with_vectors(sections, word_reader(model, docs, words)):
         part, known = words.part(section.read), mentions_of(given)
         yield section, scores(GraphInput(docs, part, limits, None, known, vectors))

@@ -83,7 +83,8 @@ class SpanGraphPipe(Component):
         docs, readers = list(docs), self._readers()
         wanted = [pipe for pipe in readers if self._links.is_enabled(pipe)]
         words, pipes = read_words(docs), _needed(readers, wanted)
-        sections = score_sections(self.model, self.limits, pipes, docs, words)
+        reach = max((pipe.reach for pipe in readers), default=0)
+        sections = score_sections(self.model, self.limits, pipes, docs, words, reach)
         records = {
             pipe: records_by_doc(found, words)
             for pipe, found in decode_sections(sections, wanted).items()
@@ -94,7 +95,7 @@ class SpanGraphPipe(Component):
         """Before any decoding, and of the whole batch at once."""
         self.require_initialized()
         inputs = self.model, self.limits, self._readers(), docs, words
-        for _, scores in score_sections(*inputs, whole=True):
+        for _, scores in score_sections(*inputs, reach=None):
             yield from scores
 
     def _readers(self) -> list[TaskPipe]:
