@@ -3,15 +3,13 @@
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sized
-from typing import TypeVar
 
 from tqdm import tqdm
 
-T = TypeVar("T")
 DELAY = 1  # second: quick work prints nothing
 
 
-def track(
+def track[T](
     items: Iterable[T],
     what: str,
     total: int | None = None,

@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 from spacy.tokens import Span
 
 from .mentions import most_informative, resolve
 
-T = TypeVar("T")
 
-
-class FrozenList(list[T]):
+class FrozenList[T](list[T]):
     """A list that refuses changes, because they would never reach the Doc."""
 
     def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:

@@ -6,7 +6,7 @@ drops a group's attrs, so everything is held by the spans and by their order.
 
 import struct
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import srsly
@@ -34,8 +34,6 @@ _PREFIX = "dygie."
 _STAMP = _PREFIX + "format."
 _SCORE = "p="
 _CONTINUES = "+"
-
-T = TypeVar("T")
 
 
 class Row(NamedTuple):
@@ -145,7 +143,7 @@ def read_records(doc: Doc, layer: str) -> list[Record]:
 _indexes: WeakKeyDictionary[Doc, dict[Any, tuple[Any, ...]]] = WeakKeyDictionary()
 
 
-def indexed(doc: Doc, layer: str, build: Callable[[Doc, str], T]) -> T:
+def indexed[T](doc: Doc, layer: str, build: Callable[[Doc, str], T]) -> T:
     """`build(doc, layer)`, kept until the layer or the tokens change.
 
     Without this, a loop over a book's sentences would read every layer once a

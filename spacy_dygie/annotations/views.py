@@ -6,7 +6,6 @@ the items that lie wholly inside it.
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 from spacy.tokens import Doc, Span
 
@@ -15,8 +14,6 @@ from .entities import typed_span
 from .items import Argument, Cluster, Event, FrozenList, Relation
 from .scope import mark_annotated
 from .storage import CLUSTERS, EVENTS, RELATIONS, Part
-
-T = TypeVar("T")
 
 
 def get_relations(text: Doc | Span) -> list[Relation] | None:
@@ -61,7 +58,7 @@ def set_events(doc: Doc, events: Iterable[Event] | None) -> None:
     _write(doc, EVENTS, events, Event, parts)
 
 
-def _read(
+def _read[T](
     text: Doc | Span,
     layer: str,
     build: Callable[[list[Part]], T],
@@ -88,7 +85,7 @@ def _read(
     )
 
 
-def _write(
+def _write[T](
     doc: Doc,
     layer: str,
     items: Iterable[T] | None,

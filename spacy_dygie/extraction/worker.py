@@ -28,7 +28,7 @@ class Part(NamedTuple):
         return srsly.msgpack_dumps(list(self))
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Part":
+    def from_bytes(cls, data: bytes) -> Part:
         fields: Any = srsly.msgpack_loads(data)
         staged, counts, lost, skipped = fields
         return cls(staged, Counter(counts), Counter(lost), skipped)

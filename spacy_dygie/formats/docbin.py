@@ -21,7 +21,7 @@ def read_docbin(path: Path, vocab: Vocab) -> Iterator[Doc]:
             if _fits(packed):
                 yield from map(_with_ents, DocBin().from_bytes(packed).get_docs(vocab))
                 return
-        except (ValueError, LookupError, TypeError, EOFError, OSError, zlib.error):
+        except ValueError, LookupError, TypeError, EOFError, OSError, zlib.error:
             raise ValueError(f"{path} is not a DocBin, or is cut short.") from None
     raise ValueError(
         f"{path} unpacks to over {MAX_BYTES:,} bytes, the limit for one DocBin. "

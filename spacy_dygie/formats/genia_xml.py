@@ -43,7 +43,7 @@ def read_articles(path: Path) -> list[Element]:
         with tarfile.open(path) as archive:
             if file := archive.extractfile(_MEMBER):
                 return etree.fromstring(file.read(), parser).findall("article")
-    except (tarfile.TarError, KeyError, EOFError, zlib.error, etree.XMLSyntaxError):
+    except tarfile.TarError, KeyError, EOFError, zlib.error, etree.XMLSyntaxError:
         pass
     raise ValueError(
         f"{path}: it is not a whole archive that holds {_MEMBER} as valid XML. "

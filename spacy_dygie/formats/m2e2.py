@@ -41,7 +41,7 @@ def m2e2_sentences(assets: Path) -> dict[str, Sentence]:
     try:
         with zipfile.ZipFile(path) as archive:
             sentences = json.loads(archive.read(_MEMBER))
-    except (zipfile.BadZipFile, KeyError):
+    except zipfile.BadZipFile, KeyError:
         raise ValueError(
             f"{path}: it is not a whole zip archive that holds {_MEMBER}. "
             "Delete it and fetch it again."

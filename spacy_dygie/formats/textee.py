@@ -3,12 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def split_sentences(
+def split_sentences[T](
     sentences: Mapping[str, T], folder: Path, lost: Counter[str]
 ) -> dict[str, list[T]]:
     """Share out the sentences, which are keyed by id. They keep their order."""

@@ -54,14 +54,14 @@ class SpanGraph:
     prior: Callable[[Beam, Tensor, Tensor], Tensor]
     entity_types: Tensor | None = None  # (spans, width) added to arguments alone
 
-    def beam(self, beam: Beam) -> "Nodes":
+    def beam(self, beam: Beam) -> Nodes:
         return self.nodes(self.kept[:, beam].nonzero()[:, 0], beam)
 
-    def nodes(self, rows: Tensor, beam: Beam) -> "Nodes":
+    def nodes(self, rows: Tensor, beam: Beam) -> Nodes:
         vectors = self.vectors[rows]
         return Nodes(rows, vectors, self.prior(beam, rows, vectors))
 
-    def with_vectors(self, rows: Tensor, vectors: Tensor) -> "SpanGraph":
+    def with_vectors(self, rows: Tensor, vectors: Tensor) -> SpanGraph:
         return replace(self, vectors=self.vectors.index_copy(0, rows, vectors))
 
     @cached_property
@@ -104,6 +104,6 @@ class Scored:
         return self.logits.sigmoid()
 
     @classmethod
-    def from_probabilities(cls, rows: Tensor, p: Tensor, exclusive: bool) -> "Scored":
+    def from_probabilities(cls, rows: Tensor, p: Tensor, exclusive: bool) -> Scored:
         against = 1 - (p.sum(1, keepdim=True) if exclusive else p)
         return cls(rows, (p / against.clamp_min(1e-9)).log(), exclusive)

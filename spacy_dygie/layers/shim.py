@@ -125,7 +125,7 @@ class TorchShim(PyTorchShim):
             saved["weights"] = dump_weights(state, eight_bit=self.eight_bit)
         return srsly.msgpack_dumps(saved)
 
-    def from_bytes(self, data: bytes) -> "TorchShim":
+    def from_bytes(self, data: bytes) -> TorchShim:
         saved: Any = srsly.msgpack_loads(data)
         self.eight_bit = saved["eight_bit"]
         if "weights" in saved:

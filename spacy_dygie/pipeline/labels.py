@@ -28,7 +28,7 @@ class Decoded(NamedTuple):
     labels: Tensor
     scores: Tensor
 
-    def where(self, kept: Tensor) -> "Decoded":
+    def where(self, kept: Tensor) -> Decoded:
         return Decoded(*(column[kept] for column in self))
 
 

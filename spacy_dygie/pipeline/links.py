@@ -20,7 +20,7 @@ class Links:
     span_graph was sourced into another, and the announcements are all there is.
     """
 
-    def __init__(self, nlp: Language, owner: "SpanGraphPipe") -> None:
+    def __init__(self, nlp: Language, owner: SpanGraphPipe) -> None:
         self.nlp = nlp
         self.owner = owner
         self.announced: list[TaskPipe] = []

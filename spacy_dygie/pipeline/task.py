@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 REACH_COVERAGE = 0.99
 
-WAITING: WeakKeyDictionary[Doc, dict["TaskPipe", list[storage.Record]]]
+WAITING: WeakKeyDictionary[Doc, dict[TaskPipe, list[storage.Record]]]
 WAITING = WeakKeyDictionary()
 """Predictions between span_graph and their component. Nothing is left on a Doc."""
 
@@ -190,7 +190,7 @@ class TaskPipe(Component):
         known = gold.annotated(self.layer, self.labels)[[start for start, _ in spans]]
         return self.label_set.truth(spans, gold.firsts(self.layer)), known
 
-    def linked(self) -> "SpanGraphPipe":
+    def linked(self) -> SpanGraphPipe:
         if self.span_graph is None:
             raise ValueError(
                 f"{self.name} needs a span_graph component before it in the pipeline."

@@ -12,7 +12,7 @@ class Counts:
     found: float = 0
     gold: float = 0
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         return Counts(
             self.right + other.right,
             self.predicted + other.predicted,

@@ -53,7 +53,7 @@ class Words:
     def __len__(self) -> int:
         return len(self.forms)
 
-    def part(self, run: range) -> "Words":
+    def part(self, run: range) -> Words:
         """Those words alone, counted from the first of them."""
         part, rows = copy(self), slice(run.start, run.stop)
         for name in ("forms", "tokens", "characters", "sentences"):

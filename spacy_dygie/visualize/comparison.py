@@ -23,9 +23,9 @@ class Item:
     label: str = ""
     score: float = 1.0
     verdict: str = UNJUDGED
-    parts: list["Item"] = field(default_factory=list)
+    parts: list[Item] = field(default_factory=list)
 
-    def walk(self) -> Iterator["Item"]:
+    def walk(self) -> Iterator[Item]:
         yield self
         yield from self.parts
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ..training.own_data import DataReport
 
 
-def print_report(report: "DataReport") -> None:
+def print_report(report: DataReport) -> None:
     splits = list(report.counts)
     kinds = dict.fromkeys(
         ["documents", *(k for c in report.counts.values() for k in c)]
@@ -39,7 +39,7 @@ def print_report(report: "DataReport") -> None:
         Console(soft_wrap=True).out(one_line(line), highlight=False)
 
 
-def _note(report: "DataReport", layer: str, label: str) -> str:
+def _note(report: DataReport, layer: str, label: str) -> str:
     if not report.labels[layer][label]["train"]:
         return "not in train"
     return "rare" if label in report.rare[layer] else ""

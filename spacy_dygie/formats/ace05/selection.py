@@ -6,7 +6,6 @@ The defaults are those of DyGIE++ (Wadden et al. 2019, appendix A.2, and its scr
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from spacy.tokens import Doc
 
@@ -16,8 +15,6 @@ from .apf import Apf, Link, Mention
 from .quotes import Quote
 
 OPTIONS = ("times-and-values", "pronouns", "multi-token-triggers", "extents")
-
-T = TypeVar("T", bound=Hashable)
 
 
 @dataclass(frozen=True)
@@ -124,7 +121,7 @@ class Selection:
         self.lost[f"{kind} whose quoted text cannot be placed"] += 1
         return None
 
-    def _distinct(self, items: Iterable[T], kind: str) -> list[T]:
+    def _distinct[T: Hashable](self, items: Iterable[T], kind: str) -> list[T]:
         counts = Counter(items)
         self.lost[f"repeated {kind}"] += counts.total() - len(counts)
         return list(counts)

@@ -98,7 +98,7 @@ class WordEncoder(nn.Module):
         self.requires_grad_(False)
         stack[depth:].requires_grad_(True)
 
-    def train(self, mode: bool = True) -> "WordEncoder":
+    def train(self, mode: bool = True) -> WordEncoder:
         super().train(mode)
         self.transformer.train(mode and not self.frozen)
         return self
