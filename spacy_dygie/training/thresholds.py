@@ -1,6 +1,7 @@
 """Setting the components' thresholds on dev data."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from statistics import fmean
 
 from spacy.language import Language
@@ -28,8 +29,11 @@ def tune_thresholds(nlp: Language, examples: Iterable[Example]) -> dict[str, flo
     before = {(p, key): getattr(p, key) for p in pipes for key in p.metrics}
     for pipe, key in before:
         setattr(pipe, key, GRID[0])
-    with nlp.select_pipes(disable=[pipe.name for pipe in pipes]):
-        docs = list(nlp.pipe(example.predicted for example in examples))
+    docs = [example.predicted for example in examples]
+    # Ours are passed over but not disabled, or span_graph would predict none of them.
+    for _, other in nlp.pipeline:
+        if other not in pipes:
+            docs = list(getattr(other, "pipe", partial(map, other))(docs))
     found = {pipe: [WAITING[doc][pipe] for doc in docs] for pipe in pipes}
     examples = [
         Example(doc, e.reference) for doc, e in zip(docs, examples, strict=True)
