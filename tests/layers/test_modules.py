@@ -1,6 +1,7 @@
 import torch
 
 from spacy_dygie.layers.graph import Beam, SpanLimits
+from spacy_dygie.layers.modules.activation import gelu
 from spacy_dygie.layers.modules.pair_scorer import pairs_in_ranges, pairs_in_reach
 from spacy_dygie.layers.modules.pooling import RunningMean
 from spacy_dygie.layers.modules.pruning import Pruner, enumerate_spans
@@ -49,3 +50,11 @@ def test_pairs(blank):
     nodes = graph.beam(Beam.RELATED)
     near = [(0, 0), (0, 1), (1, 0), (1, 1), (1, 2), (2, 1), (2, 2), (3, 3)]
     assert as_pairs(*pairs_in_reach(graph, nodes, nodes, 1)) == near
+
+
+def test_gelu_predicts_as_it_trains():
+    inputs = torch.linspace(-12, 12, 1001)
+    with torch.no_grad():
+        predicted = gelu(inputs)
+    assert torch.allclose(predicted, torch.nn.functional.gelu(inputs), atol=1e-5)
+    assert torch.equal(inputs, torch.linspace(-12, 12, 1001))

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu
 
 from ..graph import Nodes, SpanGraph
+from .activation import gelu
 from .pair_scorer import CHUNK, PairScorer, pairs_in_ranges
 
 MESSAGE_WIDTH = 128

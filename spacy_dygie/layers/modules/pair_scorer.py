@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu
 
 from ..graph import Nodes, SpanGraph
+from .activation import gelu
 from .pooling import RunningMean
 
 GAPS = (0, 1, 2, 3, 4, 5, 7, 9, 12, 16, 24, 32, 48, 64, 96, 128, 192)

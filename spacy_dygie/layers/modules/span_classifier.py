@@ -3,6 +3,7 @@
 from torch import nn
 
 from ..graph import Nodes, Scored
+from .activation import GELU
 from .feed_forward import feed_forward
 
 
@@ -16,7 +17,7 @@ class SpanClassifier(nn.Module):
             output = nn.Linear(hidden, labels)
             nn.init.constant_(output.bias, -2.0)
             self.layers = nn.Sequential(
-                nn.Dropout(0.0), nn.Linear(width, hidden), nn.GELU(), output
+                nn.Dropout(0.0), nn.Linear(width, hidden), GELU(), output
             )
 
     def forward(self, nodes: Nodes) -> Scored:

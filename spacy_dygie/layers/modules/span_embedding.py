@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, logsigmoid
+from torch.nn.functional import logsigmoid
 
 from ...text.words import Words
 from ..graph import Beam, Mentions, SpanGraph, SpanLimits
+from .activation import gelu
 from .pooling import RunningMean
 from .pruning import Pruner, enumerate_spans, mark_mentions
 
