@@ -81,7 +81,7 @@ if __name__ == "__main__":
 """
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("method", ["fork", "forkserver", "spawn"])
 def test_worker_processes(ace, tmp_path, method):
     (script := tmp_path / "workers.py").write_text(WORKERS.format(ace.path))
     alone, shared = json.loads(run(script, method, timeout=240).stdout)

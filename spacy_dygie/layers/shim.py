@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from io import BytesIO
+from multiprocessing.context import get_spawning_popen
 from typing import Any
 
 import srsly
@@ -24,7 +26,7 @@ if hasattr(os, "register_at_fork"):
 
 
 class TorchShim(PyTorchShim):
-    """Holds a module that is built once its sizes are known, and never pickles it.
+    """Holds a module that is built once its sizes are known, and saves only data.
 
     build: makes the module from those sizes, which are saved beside the weights.
     pretrained: whether it learns at the encoder's rate.
@@ -112,11 +114,20 @@ class TorchShim(PyTorchShim):
                 weights, _ = optimizer(key, *arrays, lr_scale=scale)
                 tensor.data.copy_(xp2torch(weights))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The module goes as bytes. Otherwise multiprocessing would pass each tensor
+        as an open file in shared memory, and a forkserver takes too few of those."""
+        torch.save(self._model, module := BytesIO())
+        for_worker = get_spawning_popen() is not None
+        return self.__dict__ | {"_model": module.getvalue(), "for_worker": for_worker}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        """A worker computes on its own device, whichever the sender had."""
+        """A worker computes on its own device, and leaves the other cores to others."""
+        if state.pop("for_worker"):
+            torch.set_num_threads(1)
         self.__dict__ |= state
-        if self.is_built:
-            self.module.to(get_torch_default_device())
+        device = get_torch_default_device()
+        self._model = torch.load(BytesIO(state["_model"]), device, weights_only=False)
 
     def to_bytes(self) -> bytes:
         saved: dict[str, Any] = {"sizes": self.cfg, "eight_bit": self.eight_bit}
