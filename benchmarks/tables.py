@@ -1,4 +1,4 @@
-"""Writes the tables of docs/results.md from the files in benchmarks/results.
+"""Writes the tables in the docs from the files in benchmarks/results.
 
 python benchmarks/tables.py
 """
@@ -11,7 +11,7 @@ from typing import Any
 import srsly
 
 FOLDER = Path(__file__).parent
-PAGE = FOLDER.parent / "docs" / "results.md"
+PAGES = [FOLDER.parent / "docs" / name for name in ("results.md", "speed.md")]
 PUBLISHED: Any = srsly.read_json(FOLDER / "published.json")
 ABLATED = {
     "scierc": ["entity", "relation", "coref"],
@@ -95,12 +95,53 @@ def ablation() -> str:
     )
 
 
+def timings(kernels: str = "AVX2") -> dict[str, dict[str, float]]:
+    return srsly.read_json(FOLDER / "results" / "speed.json")[kernels]
+
+
+def rates(parts: dict[str, dict[str, float]]) -> str:
+    """A column for each part, which has its own B."""
+
+    def cell(part: dict[str, float], name: str) -> str:
+        rate = part.get(name)
+        return f"{rate:,.0f} (**{rate / part['B']:.2f}**)" if rate else ""
+
+    names = dict.fromkeys(name for part in parts.values() for name in part)
+    rows = ([name, *(cell(part, name) for part in parts.values())] for name in names)
+    return table(["words a second (× B)", *parts], rows)
+
+
+def prediction() -> str:
+    wide = {"abstracts, with bfloat16": timings("AVX512")["abstracts"]}
+    return rates({part: timings()[part] for part in ("abstracts", "news")} | wide)
+
+
+def training() -> str:
+    return rates({"Open-ACE": timings()["training"]})
+
+
+def large() -> str:
+    return rates({"100,000 words of news": timings()["large"]})
+
+
+def costs() -> str:
+    units = {"latency": " ms", "start-up": " s", "books": "", "memory": ""}
+    rows = (
+        [name, f"{value:,.{0 if value > 100 else 2}f}{unit}"]
+        for part, unit in units.items()
+        for name, value in timings()[part].items()
+    )
+    return table(["", "measured"], rows)
+
+
 def filled(page: str) -> str:
     """Each table goes between the comments `<!-- its name -->` and `<!-- end -->`."""
-    tables = {make.__name__: make for make in (scores, methods, ablation)}
+    makers = scores, methods, ablation, prediction, training, large, costs
+    tables = {make.__name__: make for make in makers}
     pattern = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
     return pattern.sub(lambda m: f"{m[1]}\n{tables[m[2]]()}\n{m[3]}", page)
 
 
 if __name__ == "__main__":
-    PAGE.write_text(filled(PAGE.read_text(encoding="utf-8")), encoding="utf-8")
+    for page in PAGES:
+        page.write_text(filled(page.read_text(encoding="utf-8")), encoding="utf-8")

@@ -108,5 +108,6 @@ def test_the_readme_shows_real_output(ace, capsys):
 
 def test_the_tables_of_results_are_those_of_the_files():
     tables = runpy.run_path(ROOT / "benchmarks" / "tables.py")
-    page = tables["PAGE"].read_text(encoding="utf-8")
-    assert page.count("<!-- end -->") == 3 and tables["filled"](page) == page
+    for path in tables["PAGES"]:
+        page = path.read_text(encoding="utf-8")
+        assert "<!-- end -->" in page and tables["filled"](page) == page

@@ -104,7 +104,7 @@ def large() -> dict[str, float]:
             ),
             **commands(sample.write(folder / "all.jsonl")),
         }
-        found = rates(works, sample.words, news(3000))
+        found = rates(works, sample.words, news(3000), rounds=1)
     net = {n: sample.words / (sample.words / found[n] - s) for n, s in start_up.items()}
     return found | net
 
